@@ -89,8 +89,11 @@ INLINE whole bundle_ids(const Bundle *bundle, GLOBAL const int *ids) {
 
 // The nearest image of an offset that is shorter than the side: in [-side/2, side/2). A side of 0 changes nothing.
 INLINE whole wrapped(whole offset, int side) {
-    int upper = side - side / 2;
-    return offset + (offset >= upper ? (whole)-side : offset < upper - side ? (whole)side : (whole)0);
+    // Counted from the lower end, the right image is the only one that is neither negative nor a side too large.
+    bits from_lower = CONVERT(bits, offset + side / 2), up = from_lower + (uint32_t)side,
+         down = from_lower - (uint32_t)side;
+    bits least = LESSER(up, down);
+    return CONVERT(whole, LESSER(from_lower, least)) - side / 2;
 }
 
 #endif

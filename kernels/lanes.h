@@ -117,11 +117,6 @@ typedef union {
     int lane[LANES];
 } Lanes;
 
-typedef union {
-    real all;
-    float lane[LANES];
-} RealLanes;
-
 // 0 in the first lane, 1 in the next, and so on.
 INLINE whole lane_numbers(void) {
     Lanes numbers;

@@ -10,14 +10,13 @@ __kernel void observe_tasks(FLOCK_PARAMETERS, __global long *totals, int pass, i
     int first_tally = pass_first_tally(pass), end_tally = pass_first_tally(pass + 1);
 #ifdef GROUP_SIZE
     __local long board[TALLY_CLUSTERS][GROUP_SIZE + 1];
-    int item = get_local_id(0), items = get_local_size(0), share = (task.count + items - 1) / items;
-    int first = task.first + item * share, end = min(first + share, task.first + task.count);
+    int item = get_local_id(0), first = task.first + item, end = item < task.count ? first + 1 : first;
     Tallies tallies = observe_agents(&worlds[task.world], &flock, task.species, first, end, pass, own_totals);
     UNROLL for (int tally = 0; tally < TALLY_CLUSTERS; tally++) board[tally][item] = tallies.sum[tally];
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int tally = first_tally + item; tally < end_tally; tally += items) {
+    for (int tally = first_tally + item; tally < end_tally; tally += get_local_size(0)) {
         long total = 0;
-        for (int i = 0; i < items; i++) total = tally_combine(tally, total, board[tally][i]);
+        for (int i = 0; i < task.count; i++) total = tally_combine(tally, total, board[tally][i]);
         total_add(&own_totals[tally], tally, total);
     }
 #else

@@ -25,8 +25,8 @@ INLINE void add_if(Test test, int *sum, int value) {
     asm(PTX_IF "@p add.s32 %0, %0, %5; }" : "+r"(*sum) : PTX_TEST(test), "r"(value));
 }
 
-INLINE ListPlace list_begin(__local void *lists) {
-    return (uint)(size_t)((__local float2 *)lists + get_local_id(0));
+INLINE ListPlace list_place(__local void *lists) {
+    return (uint)(size_t)lists;
 }
 
 INLINE void list_if(Test test, ListPlace *next, float x, float y) {
@@ -51,8 +51,8 @@ INLINE void add_if(Test test, int *sum, int value) {
     *sum = (int)((uint)*sum + (passes(test) ? (uint)value : 0));
 }
 
-INLINE ListPlace list_begin(__local void *lists) {
-    return (ListPlace)((__local float2 *)lists + get_local_id(0));
+INLINE ListPlace list_place(__local void *lists) {
+    return (ListPlace)lists;
 }
 
 INLINE void list_if(Test test, ListPlace *next, float x, float y) {

@@ -6,46 +6,37 @@
 #define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 
 #ifdef KERNELS_WALK_GPU_H
-#define LIST_ROWS (MODEL_TERMS > 0 ? LANES * NEAR_MOST : 1)
+#define LIST_ROWS (MODEL_TERMS > 0 ? NEAR_MOST : 1)
 #else
 #define LIST_ROWS 1
 #endif
 
-INLINE void count_into_cells(IN_WORLD const Layer *layer, const Bundle *own, __global int *counts) {
-    Lanes cell = {grid_cell(layer, own->x, own->y)};
-    UNROLL for (int lane = 0; lane < LANES; lane++) {
-        if (lane == 0 || lane < own->count) atomic_inc(&counts[cell.lane[lane]]);
-    }
-}
-
+// Stores an agent, and counts it into its new cell.
 INLINE void keep_step(IN_WORLD const World *world, int species, const Bundle *own, __global Agent *moved,
                       __global int *counts) {
-    bundle_store(own, moved, own->first + own->count);
+    bundle_store(own, moved, own->first + 1);
     // Two calls, because a varying index would force a World that came by value into memory.
     if (species == PREY)
-        count_into_cells(&world->layers[PREY], own, counts);
+        atomic_inc(&counts[grid_cell(&world->layers[PREY], own->x, own->y)]);
     else
-        count_into_cells(&world->layers[PREDATORS], own, counts);
+        atomic_inc(&counts[grid_cell(&world->layers[PREDATORS], own->x, own->y)]);
 }
 
-// Steps this work-item's LANES agents: together, unless they are far apart.
-INLINE void step_own_agents(IN_WORLD const World *world, Task task, const Flock *flock, STEP_PARAMETERS, bool rim,
-                            Board board) {
+INLINE void step_own_agent(IN_WORLD const World *world, Task task, const Flock *flock, STEP_PARAMETERS, bool rim,
+                           Board board) {
+    int item = get_local_id(0);
+    if (item >= task.count) return;
     Manner manner = {.rim = rim, .team = 1};
-    int first = task.first + get_local_id(0) * LANES, end = min(first + LANES, task.first + task.count);
-    NO_UNROLL while (first < end) {
-        Bundle own = bundle_take(world, flock->agents, first, end);
-        step_bundle(world, flock, task.species, steps_taken, manner, board, &own);
-        keep_step(world, task.species, &own, moved, counts);
-        first = LANES == 1 ? end : first + own.count;
-    }
+    Bundle own = bundle_take(world, flock->agents, task.first + item, task.first + task.count);
+    step_bundle(world, flock, task.species, steps_taken, manner, board, &own);
+    keep_step(world, task.species, &own, moved, counts);
 }
 
 GROUP_KERNEL void step_alone(FLOCK_PARAMETERS, STEP_PARAMETERS) {
     __local float2 lists[LIST_ROWS][GROUP_SIZE];
     Flock flock = FLOCK_FROM_PARAMETERS;
     Task task = tasks[get_group_id(0)];
-    step_own_agents(WORLD_OF(task), task, &flock, moved, counts, steps_taken, false, (Board)lists);
+    step_own_agent(WORLD_OF(task), task, &flock, moved, counts, steps_taken, false, (Board)lists);
 }
 
 #if MODEL_ALLOWS_RIM
@@ -53,8 +44,8 @@ GROUP_KERNEL void step_with_rim(FLOCK_PARAMETERS, STEP_PARAMETERS) {
     __local float2 lists[LIST_ROWS][GROUP_SIZE];
     Flock flock = FLOCK_FROM_PARAMETERS;
     Task task = tasks[get_group_id(0)];
-    step_own_agents(WORLD_OF(task), task, &flock, moved, counts, steps_taken, WORLD_OF(task)->uses_rim != 0,
-                    (Board)lists);
+    step_own_agent(WORLD_OF(task), task, &flock, moved, counts, steps_taken, WORLD_OF(task)->uses_rim != 0,
+                   (Board)lists);
 }
 #endif
 

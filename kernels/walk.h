@@ -7,7 +7,7 @@
 
 #include "sums.h"
 
-#if defined(GROUP_SIZE) && !defined(LOADS_IN_FLIGHT)
+#ifdef GROUP_SIZE
 #define LOADS_IN_FLIGHT 4
 #endif
 
@@ -93,25 +93,25 @@ INLINE void walk_pairs(const Walker *walker, Sums *sums, Spill *spill, Place own
 }
 
 // Adds a span that is wholly within reach. The differences are right modulo 2^32, so right if the true sums fit.
-INLINE void add_running(const Flock *flock, Sums *sums, Place own, Span span) {
+INLINE void add_running(const Flock *flock, whole sum[SUM_END], Place own, Span span) {
     Running before = flock->running[span.begin], after = flock->running[span.end];
     uint32_t count = (uint32_t)(span.end - span.begin);
-    sums->narrow[SUM_COUNT] += (int)count;
-    sums->narrow[SUM_X] += CONVERT(whole, after.x - before.x - count * CONVERT(bits, own.x));
-    sums->narrow[SUM_Y] += CONVERT(whole, after.y - before.y - count * CONVERT(bits, own.y));
-    sums->narrow[SUM_VX] += (int)(after.vx - before.vx);
-    sums->narrow[SUM_VY] += (int)(after.vy - before.vy);
+    sum[SUM_COUNT] += (int)count;
+    sum[SUM_X] += CONVERT(whole, after.x - before.x - count * CONVERT(bits, own.x));
+    sum[SUM_Y] += CONVERT(whole, after.y - before.y - count * CONVERT(bits, own.y));
+    sum[SUM_VX] += (int)(after.vx - before.vx);
+    sum[SUM_VY] += (int)(after.vy - before.vy);
 }
 
 INLINE void walk_running(const Walker *walker, Sums *sums, Spill *spill, Place own, Span span) {
     NO_UNROLL while (RARELY(span.end - span.begin > sums->room)) {
         Span part = {span.begin, span.begin + sums->room};
-        add_running(walker->flock, sums, own, part);
+        add_running(walker->flock, sums->narrow, own, part);
         sums_spill(sums, spill, walker->manner.kinds, walker->reach.room);
         span.begin = part.end;
     }
     sums->room -= span.end - span.begin;
-    add_running(walker->flock, sums, own, span);
+    add_running(walker->flock, sums->narrow, own, span);
 }
 
 INLINE void find_spans(const Walker *walker, IN_WORLD const Layer *layer, const Window *window, Columns columns,

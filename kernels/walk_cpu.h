@@ -61,17 +61,18 @@ INLINE bool quick_window(const Walker *walker, Sums *sums, CellBox box, const Wi
 }
 
 // Sums over the prey in sight, the agent itself among them, and the near terms. False if the general walk must do it.
-INLINE bool walk_quick(const Walker *walker, void *no_board, Sums *sums) {
+INLINE bool walk_quick(const Walker *walker, void *no_board, whole sum[SUM_END]) {
     (void)no_board;
     IN_WORLD const World *world = walker->world;
     if (walker->manner.rim || world->uses_all_pairs) return false;
-    *sums = sums_empty(LESSER(world->sight.room, world->terms.room));
+    Sums sums = sums_empty(LESSER(world->sight.room, world->terms.room));
     CellBox box = grid_box(&world->layers[PREY], walker->own->box);
     Search search = grid_search(&world->layers[PREY], box, world->sight.outer);
     do {
         Window window = search_take(&world->layers[PREY], &search);
-        if (!quick_window(walker, sums, box, &window)) return false;
+        if (!quick_window(walker, &sums, box, &window)) return false;
     } while (!search_is_done(&search));
+    UNROLL for (int i = 0; i < SUM_END; i++) sum[i] = sums.narrow[i];
     return true;
 }
 

@@ -1,4 +1,4 @@
-// The GPU walk's usual case, pared down to the fewest instructions for each candidate: no teams,
+// The usual case on a GPU, pared down to the fewest instructions for each candidate: one agent for each work-item,
 // plain sums in 32 bits, and no pair to wrap. It finds out afterwards whether 32 bits were enough.
 //
 // Few candidates are near enough for a pair term, and a warp pays for a branch that any of its lanes takes. So those
@@ -9,161 +9,123 @@
 #include "predicated.h"
 #include "walk.h"
 
-#ifndef NEAR_MOST
 #define NEAR_MOST 16 // entries in a list
-#endif
 
 typedef struct {
-    int sum[SUM_TERM][LANES];
-    Sums terms;
-    ListPlace first, next[LANES]; // the lanes' lists lie one after another from `first`
-    int near_count;               // the most that a list can have held in all
+    int *sum;              // SUM_END of them
+    ListPlace first, next; // of this work-item's list
+    ListPlace full;        // from here on, no list has room for another load
+    int near_count;        // that have been taken off it
 } Quick;
 
-INLINE ListPlace list_first(const Quick *quick, int lane) {
-    return quick->first + lane * NEAR_MOST * LIST_STRIDE;
-}
-
-INLINE bool lists_have_room(const Quick *quick) {
-    bool has_room = true;
-    UNROLL for (int lane = 0; lane < LANES; lane++) has_room &=
-        quick->next[lane] < list_first(quick, lane) + (NEAR_MOST - LOADS_IN_FLIGHT + 1) * LIST_STRIDE;
-    return has_room;
-}
-
-// A list that has run out gives a zero offset, whose terms are zero.
-INLINE void empty_lists(const Walker *walker, Quick *quick) {
-    int longest = 0;
-    UNROLL for (int lane = 0; lane < LANES; lane++) longest =
-        max(longest, (int)(quick->next[lane] - list_first(quick, lane)));
-    quick->near_count += (uint)longest / LIST_STRIDE;
-    NO_UNROLL for (ListPlace at = quick->first, end = at + longest; at < end; at += LIST_STRIDE) {
-        RealLanes x, y;
-        UNROLL for (int lane = 0; lane < LANES; lane++) {
-            ListPlace place = at + lane * NEAR_MOST * LIST_STRIDE;
-            float2 offset = LANES == 1 || place < quick->next[lane] ? list_entry(place) : (float2)0.0f;
-            x.lane[lane] = offset.x;
-            y.lane[lane] = offset.y;
-        }
-        Pair pair = {.offset = vector_of(x.all, y.all)};
+INLINE void empty_list(const Walker *walker, Quick *quick) {
+#if MODEL_TERMS > 0
+    quick->near_count += (uint)(quick->next - quick->first) / LIST_STRIDE;
+    NO_UNROLL while (quick->next != quick->first) {
+        quick->next -= LIST_STRIDE;
+        float2 offset = list_entry(quick->next);
+        Pair pair = {.offset = vector_of(offset.x, offset.y)};
         pair.distance2 = vector_dot(pair.offset, pair.offset);
-        sums_add_terms(&quick->terms, SUMS_TERMS, walker->world->rule, pair, (mask)-1);
+        int term[TERMS_MOST];
+        model_pair(walker->world->rule, pair, term);
+        UNROLL for (int i = 0; i < MODEL_TERMS; i++) quick->sum[SUM_TERM + i] += term[i];
     }
-    UNROLL for (int lane = 0; lane < LANES; lane++) quick->next[lane] = list_first(quick, lane);
+#endif
 }
 
-// Takes a candidate if it is among the `left` that its span still has, where it is the `place`th.
-INLINE void quick_take(const Walker *walker, int kinds, Quick *quick, Other other, int place, int left) {
-    Lanes value[SUM_TERM] = {{(whole)1}, {other.dx}, {other.dy}, {other.vx}, {other.vy}};
-    RealLanes x = {to_real(other.dx)}, y = {to_real(other.dy)}, distance2 = {squared_distance(other.dx, other.dy)};
-    UNROLL for (int lane = 0; lane < LANES; lane++) {
-        Test seen = {place, place == 0 ? 1 : left, distance2.lane[lane], walker->world->sight.square};
-        UNROLL for (int i = 0; i < SUM_TERM && (kinds & SUMS_PLAIN); i++)
-            add_if(seen, &quick->sum[i][lane], value[i].lane[lane]);
+// Loads several candidates together, and takes those that are among the `left` that the span still has.
+INLINE void quick_take(const Walker *walker, int kinds, Quick *quick, Place own, GLOBAL const Agent *agents, int left) {
+    Other next[LOADS_IN_FLIGHT];
+    UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) next[k] = other_at(own, agents + k);
+    UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
+        Vector offset = vector_of(to_real(next[k].dx), to_real(next[k].dy));
+        Test seen = {k, left, vector_dot(offset, offset), walker->world->sight.square};
+        int value[SUM_TERM] = {1, next[k].dx, next[k].dy, next[k].vx, next[k].vy};
+        UNROLL for (int i = 0; i < SUM_TERM && (kinds & SUMS_PLAIN); i++) add_if(seen, &quick->sum[i], value[i]);
         seen.reach2 = walker->world->terms.square;
-        if (kinds & SUMS_TERMS) list_if(seen, &quick->next[lane], x.lane[lane], y.lane[lane]);
+        if (kinds & SUMS_TERMS) list_if(seen, &quick->next, offset.x, offset.y);
     }
 }
 
-// `kinds` is SUMS_PLAIN, SUMS_TERMS or both. It loads several candidates together, and so reads past the span's end.
+// `kinds` is SUMS_PLAIN, SUMS_TERMS or both. The list has room when this begins, and when it ends.
 INLINE void quick_pairs(const Walker *walker, int kinds, Quick *quick, Place own, Span span) {
     GLOBAL const Agent *agents = walker->flock->agents + span.begin;
     bool lists = (kinds & SUMS_TERMS) != 0;
     int left = span.end - span.begin;
     do {
-        // A work-item whose list is full waits for the others, so that they empty theirs together.
-        NO_UNROLL for (; (left > 0) & (!lists || lists_have_room(quick)); left -= LOADS_IN_FLIGHT) {
-            Other next[LOADS_IN_FLIGHT];
-            UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) next[k] = other_at(own, agents++);
-            UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) quick_take(walker, kinds, quick, next[k], k, left);
+        // A lane whose list is full waits for the others, so that they empty theirs together.
+        NO_UNROLL do {
+            quick_take(walker, kinds, quick, own, agents, left);
+            agents += LOADS_IN_FLIGHT;
+            left -= LOADS_IN_FLIGHT;
         }
-        if (lists && (left > 0 || walker->world->is_crowded)) empty_lists(walker, quick);
+        while ((left > 0) & (!lists || quick->next < quick->full))
+            ;
+        if (lists && (quick->next >= quick->full || walker->world->is_crowded)) empty_list(walker, quick);
     } while (lists && left > 0);
 }
 
-INLINE void quick_running(const Walker *walker, Quick *quick, Place own, Span span) {
-    Sums sums = sums_empty(0);
-    add_running(walker->flock, &sums, own, span);
-    UNROLL for (int i = 0; i < SUM_TERM; i++) {
-        Lanes sum = {sums.narrow[i]};
-        UNROLL for (int lane = 0; lane < LANES; lane++) quick->sum[i][lane] =
-            (int)((uint)quick->sum[i][lane] + (uint)sum.lane[lane]);
-    }
-}
-
 INLINE Span quick_span(const Walker *walker, const Window *window, int row, Columns columns) {
-    Lanes first = {columns.first}, last = {columns.last};
-    return window_span(&walker->world->layers[PREY], walker->flock->starts, window, row, first.lane[0], last.lane[0]);
+    return window_span(&walker->world->layers[PREY], walker->flock->starts, window, row, columns.first, columns.last);
 }
 
-// The rows that may hold anyone within reach. They are as many on each side whatever the place in a row, so that
-// all the work-items of a warp reach the rows with near candidates together.
-INLINE CellRange rows_around(IN_WORLD const Layer *layer, CellBox box, Reach reach) {
-    int away = (int)fmin(reach.outer * layer->y.cells_per_quantum, (float)layer->y.cells) + 1;
-    CellRange rows = {(int)box.top - away, (int)box.bottom + away};
-    return rows;
-}
-
-// One row of a window. With `kinds` 0, the rim: plain sums, with the middle taken from the running sums.
-INLINE void quick_row(const Walker *walker, int kinds, Quick *quick, CellBox box, const Window *window, int row,
-                      CellRange near_rows) {
+// Plain sums over one row, with its middle taken from the running sums.
+INLINE void quick_rim(const Walker *walker, Quick *quick, CellBox box, const Window *window, int row, Span span) {
     IN_WORLD const World *world = walker->world;
-    IN_WORLD const Layer *layer = &world->layers[PREY];
     Place own = place_in(walker, window);
-    float reach = kinds == SUMS_TERMS ? world->terms.outer : world->sight.outer;
-    Span span = quick_span(walker, window, row, window_columns(layer, window, box, (float)row, reach));
-    if (kinds == 0) {
-        Span inner =
-            quick_span(walker, window, row, window_inner_columns(layer, window, box, (float)row, world->sight.inner));
-        if (inner.begin < inner.end) {
-            Span left = {span.begin, inner.begin};
-            quick_running(walker, quick, own, inner);
-            quick_pairs(walker, SUMS_PLAIN, quick, own, left);
-            span.begin = inner.end;
-        }
+    Span inner = quick_span(walker, window, row,
+                            window_inner_columns(&world->layers[PREY], window, box, (float)row, world->sight.inner));
+    if (inner.begin < inner.end) {
+        Span left = {span.begin, inner.begin};
+        add_running(walker->flock, quick->sum, own, inner);
+        quick_pairs(walker, SUMS_PLAIN, quick, own, left);
+        span.begin = inner.end;
     }
-    if (kinds != (SUMS_PLAIN | SUMS_TERMS) || (row >= near_rows.first && row <= near_rows.last))
-        quick_pairs(walker, kinds ? kinds : SUMS_PLAIN, quick, own, span);
-    else
-        quick_pairs(walker, SUMS_PLAIN, quick, own, span);
+    quick_pairs(walker, SUMS_PLAIN, quick, own, span);
 }
 
-INLINE void quick_search(const Walker *walker, int kinds, Quick *quick) {
+// How many rows away from an agent's own there may be anyone within reach.
+INLINE int rows_within(IN_WORLD const Layer *layer, Reach reach) {
+    return (int)fmin(reach.outer * layer->y.cells_per_quantum, (float)layer->y.cells) + 1;
+}
+
+INLINE void quick_search(const Walker *walker, int kinds, bool rim, Quick *quick) {
     IN_WORLD const Layer *layer = &walker->world->layers[PREY];
     Reach reach = kinds == SUMS_TERMS ? walker->world->terms : walker->world->sight;
     CellBox box = grid_box(layer, walker->own->box);
     Search search = grid_search(layer, box, reach.outer);
-    CellRange near_rows = rows_around(layer, box, walker->world->terms);
-    if (kinds == (SUMS_PLAIN | SUMS_TERMS))
-        search.rows.first = max(rows_around(layer, box, reach).first, (int)layer->y.lowest);
+    bool has_both = kinds == (SUMS_PLAIN | SUMS_TERMS);
+    int own_row = (int)box.top, near_rows = rows_within(layer, walker->world->terms);
+    // Every lane starts as many rows above its own, so that they all reach the rows with near candidates together.
+    if (has_both) search.rows.first = max(own_row - rows_within(layer, reach), (int)layer->y.lowest);
     do {
         Window window = search_take(layer, &search);
-        NO_UNROLL for (int row = window.rows.first; row <= window.rows.last; row++)
-            quick_row(walker, kinds, quick, box, &window, row, near_rows);
+        NO_UNROLL for (int row = window.rows.first; row <= window.rows.last; row++) {
+            Span span = quick_span(walker, &window, row, window_columns(layer, &window, box, (float)row, reach.outer));
+            if (rim)
+                quick_rim(walker, quick, box, &window, row, span);
+            else if (has_both && abs(row - own_row) > near_rows)
+                quick_pairs(walker, SUMS_PLAIN, quick, place_in(walker, &window), span);
+            else
+                quick_pairs(walker, kinds, quick, place_in(walker, &window), span);
+        }
     } while (!search_is_done(&search));
 }
 
 // Sums over the prey in sight, the agent itself among them, and the near terms. False if the general walk must do it.
-INLINE bool walk_quick(const Walker *walker, __local void *lists, Sums *sums) {
-    IN_WORLD const World *world = walker->world;
+INLINE bool walk_quick(const Walker *walker, __local void *lists, int sum[SUM_END]) {
     int terms = MODEL_TERMS > 0 ? SUMS_TERMS : 0;
-    Quick quick = {.terms = sums_empty(0), .first = list_begin(lists)};
-    UNROLL for (int lane = 0; lane < LANES; lane++) quick.next[lane] = list_first(&quick, lane);
+    ListPlace first = list_place(lists) + get_local_id(0) * sizeof(float2);
+    Quick quick = {sum, first, first, list_place(lists) + (NEAR_MOST - LOADS_IN_FLIGHT + 1) * LIST_STRIDE, 0};
+    UNROLL for (int i = 0; i < SUM_END; i++) sum[i] = 0;
     if (walker->manner.rim) {
-        quick_search(walker, 0, &quick);
-        if (terms) quick_search(walker, terms, &quick);
+        quick_search(walker, SUMS_PLAIN, true, &quick);
+        if (terms) quick_search(walker, terms, false, &quick);
     } else {
-        quick_search(walker, SUMS_PLAIN | terms, &quick);
+        quick_search(walker, SUMS_PLAIN | terms, false, &quick);
     }
-    if (terms) empty_lists(walker, &quick);
-
-    *sums = quick.terms;
-    UNROLL for (int i = 0; i < SUM_TERM; i++) {
-        Lanes each;
-        UNROLL for (int lane = 0; lane < LANES; lane++) each.lane[lane] = quick.sum[i][lane];
-        sums->narrow[i] = each.all;
-    }
-    return lanes_most(sums->narrow[SUM_COUNT]) <= world->sight.room && quick.near_count <= world->terms.room;
+    empty_list(walker, &quick);
+    return sum[SUM_COUNT] <= walker->world->sight.room && quick.near_count <= walker->world->terms.room;
 }
 
 #endif

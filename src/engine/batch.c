@@ -155,10 +155,11 @@ static void add_world(Batch *batch, const WorldStart *start) {
     }
 }
 
+// Predators go first: they are scattered and so slow, and would keep a GPU waiting if they came last.
 static void list_tasks(Batch *batch) {
     Task *task = batch->tasks;
     for (size_t w = 0; w < batch->world_count; w++) {
-        for (int species = 0; species < SPECIES_COUNT; species++) {
+        for (int species = PREDATORS; species >= PREY; species--) {
             const Layer *layer = &batch->worlds[w].layers[species];
             for (int done = 0; done < layer->count; done += batch->task_size)
                 *task++ = (Task){(int)w, species, layer->first + done, LESSER(batch->task_size, layer->count - done)};

@@ -7,7 +7,7 @@
 
 enum {
     GROUP_SIZE = 128,
-    SCAN_GROUP = 1024,
+    SCAN_GROUP = 512,
     SCAN_GROUP_OFF_GPU = 16,
     ITEMS_PER_UNIT = 1024, // that keep a GPU's compute unit busy
     RUNNING_GROUPS_MOST = 1024,
@@ -33,12 +33,6 @@ static BackendShape shape(const Backend *backend, uint64_t agents) {
     if (is_vector(cl)) return (BackendShape){STYLE_VECTOR, cpu_task_size(agents, cl->compute_units), true};
     int team = cl->options.team_size ? cl->options.team_size : team_for(cl, agents);
     return (BackendShape){team > 1 ? STYLE_GPU_TEAMS : STYLE_GPU, cl->programs.shape.group_size / team, team == 1};
-}
-
-// A launch with a work-item for each agent.
-static Launch over_agents(const OpenCl *cl, KernelName kernel) {
-    size_t size = (size_t)cl->programs.shape.group_size;
-    return (Launch){kernel, ((size_t)cl->batch->agent_count + size - 1) / size, (int)size, NULL};
 }
 
 static bool reserve_agents(OpenCl *cl, BufferName agents, BufferName ids, Error *error) {
@@ -71,10 +65,9 @@ static bool write_agents(OpenCl *cl, const WorldStart *starts, Error *error) {
         if (!gathered) return false;
         batch_gather(starts, cl->batch->world_count, gathered);
     }
-    cl_int status = clEnqueueWriteBuffer(queue_handle(cl->queue), cl->buffers[BUFFER_AGENTS], CL_TRUE, 0,
-                                         count * sizeof(Agent), gathered ? gathered : starts->agents, 0, NULL, NULL);
+    bool ok = opencl_copy(cl, BUFFER_AGENTS, gathered ? gathered : starts->agents, NULL, count * sizeof(Agent), error);
     free(gathered);
-    return opencl_check(status, "copy the agents", error);
+    return ok;
 }
 
 // Drivers compile a kernel for the machine at its first launch, which must not fall in a timed step. So one step is
@@ -92,8 +85,8 @@ static bool load(Backend *backend, const Batch *batch, const WorldStart *starts,
     cl->queue = queue_create(cl->programs.context, cl->programs.device, sink, error);
     return cl->queue && reserve_buffers(cl, error) && write_agents(cl, starts, error) &&
            queue_upload(cl->queue, cl->buffers[BUFFER_TASKS], batch->tasks, batch->task_count * sizeof(Task), error) &&
-           opencl_launch(cl, over_agents(cl, KERNEL_NUMBER_AGENTS), ARGUMENTS(BUFFER(IDS), WHOLE(batch->agent_count)),
-                         error);
+           opencl_launch(cl, opencl_over(cl, KERNEL_NUMBER_AGENTS, (size_t)batch->agent_count),
+                         ARGUMENTS(BUFFER(IDS), WHOLE(batch->agent_count)), error);
 }
 
 static bool sum_running(OpenCl *cl, cl_event *event, Error *error) {
@@ -160,14 +153,10 @@ static bool finish(Backend *backend, Error *error) {
 
 static bool read_agents(Backend *backend, Agent *agents, Error *error) {
     OpenCl *cl = (OpenCl *)backend;
-    int count = cl->batch->agent_count;
-    if (count == 0) return finish(backend, error);
-    return opencl_launch(cl, over_agents(cl, KERNEL_UNSORT_AGENTS),
+    size_t count = (size_t)cl->batch->agent_count;
+    return opencl_launch(cl, opencl_over(cl, KERNEL_UNSORT_AGENTS, count),
                          ARGUMENTS(BUFFER(AGENTS), BUFFER(IDS), BUFFER(MOVED), WHOLE(count)), error) &&
-           opencl_check(clEnqueueReadBuffer(queue_handle(cl->queue), cl->buffers[BUFFER_MOVED], CL_TRUE, 0,
-                                            (size_t)count * sizeof(Agent), agents, 0, NULL, NULL),
-                        "copy the agents", error) &&
-           finish(backend, error);
+           opencl_copy(cl, BUFFER_MOVED, NULL, agents, count * sizeof(Agent), error) && finish(backend, error);
 }
 
 static uint64_t bytes(const Backend *backend) {

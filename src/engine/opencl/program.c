@@ -82,7 +82,8 @@ static cl_program build_named(const Programs *programs, ProgramName name, ModelK
     snprintf(header, sizeof header, "models/%s.h", model_name(model));
     snprintf(defines, sizeof defines, "-DSCAN_GROUP=%d -D%s=%d%s", shape.scan_group, is_vector ? "LANES" : "GROUP_SIZE",
              is_vector ? shape.lanes : shape.group_size, name == PROGRAM_STEP_ONE ? " -DWORLD_BY_VALUE" : "");
-    const char *common[] = {is_vector ? "sort_vector.cl" : "sort_gpu.cl", "scan.cl", "order.cl", "observe.cl", NULL};
+    const char *common[] = {is_vector ? "sort_vector.cl" : "sort_gpu.cl", "scan.cl", "housekeeping.cl", "observe.cl",
+                            NULL};
     const char *step[] = {header, is_vector ? "step_vector.cl" : "step_gpu.cl", NULL};
     return build(programs, name == PROGRAM_COMMON ? common : step, defines, error);
 }

@@ -16,6 +16,7 @@ typedef enum {
 
 // X(ENUM, name in kernels/*.cl, program)
 #define KERNEL_LIST(X)                                                                                                 \
+    X(CLEAR_WORDS, clear_words, COMMON)                                                                                \
     X(NUMBER_AGENTS, number_agents, COMMON)                                                                            \
     X(UNSORT_AGENTS, unsort_agents, COMMON)                                                                            \
     X(OBSERVE_TASKS, observe_tasks, COMMON)                                                                            \

@@ -1,5 +1,10 @@
 #include "engine/opencl/state.h"
 
+Launch opencl_over(const OpenCl *cl, KernelName kernel, size_t items) {
+    size_t size = (size_t)cl->programs.shape.group_size;
+    return (Launch){kernel, (items + size - 1) / size, (int)size, NULL};
+}
+
 bool opencl_launch(OpenCl *cl, Launch launch, const Argument *arguments, size_t count, Error *error) {
     cl_command_queue queue = queue_handle(cl->queue);
     if (launch.groups == 0)
@@ -35,11 +40,27 @@ bool opencl_reserve(OpenCl *cl, BufferName name, size_t count, size_t size, Erro
     return true;
 }
 
+// By a kernel, whose offsets are certain to have 64 bits.
 bool opencl_clear(OpenCl *cl, BufferName name, size_t offset, size_t bytes, Error *error) {
-    const cl_int zero = 0;
-    return opencl_check(clEnqueueFillBuffer(queue_handle(cl->queue), cl->buffers[name], &zero, sizeof zero, offset,
-                                            bytes, 0, NULL, NULL),
-                        "clear a buffer", error);
+    size_t words = bytes / sizeof(cl_int);
+    return opencl_launch(cl, opencl_over(cl, KERNEL_CLEAR_WORDS, words),
+                         ARGUMENTS({.buffer = name}, WIDE((cl_long)(offset / sizeof(cl_int))), WIDE((cl_long)words)),
+                         error);
+}
+
+// In pieces, so that no driver has to stage gigabytes at once.
+bool opencl_copy(OpenCl *cl, BufferName name, const void *from, void *to, size_t bytes, Error *error) {
+    enum { PIECE_BYTES = 1 << 28 };
+    cl_command_queue queue = queue_handle(cl->queue);
+    for (size_t done = 0; done < bytes; done += PIECE_BYTES) {
+        size_t size = LESSER(bytes - done, PIECE_BYTES);
+        cl_int status =
+            from ? clEnqueueWriteBuffer(queue, cl->buffers[name], CL_TRUE, done, size, (const char *)from + done, 0,
+                                        NULL, NULL)
+                 : clEnqueueReadBuffer(queue, cl->buffers[name], CL_TRUE, done, size, (char *)to + done, 0, NULL, NULL);
+        if (!opencl_check(status, "copy the agents", error)) return false;
+    }
+    return true;
 }
 
 void opencl_swap(OpenCl *cl, BufferName a, BufferName b) {

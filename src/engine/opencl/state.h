@@ -68,11 +68,16 @@ typedef struct {
     cl_event *event; // or NULL
 } Launch;
 
+// A launch of at least this many work-items.
+Launch opencl_over(const OpenCl *cl, KernelName kernel, size_t items);
 bool opencl_launch(OpenCl *cl, Launch launch, const Argument *arguments, size_t count, Error *error);
 
 // Makes a buffer at least this large. Its contents are lost if it grows.
 bool opencl_reserve(OpenCl *cl, BufferName name, size_t count, size_t size, Error *error);
 bool opencl_clear(OpenCl *cl, BufferName name, size_t offset, size_t bytes, Error *error);
+
+// Fills a buffer from `from`, or if that is NULL reads it into `to`, and waits.
+bool opencl_copy(OpenCl *cl, BufferName name, const void *from, void *to, size_t bytes, Error *error);
 void opencl_swap(OpenCl *cl, BufferName a, BufferName b);
 void opencl_release_buffers(OpenCl *cl);
 
