@@ -95,10 +95,13 @@ INLINE Window search_take(IN_WORLD const Layer *layer, Search *search) {
     return window;
 }
 
-// Half the chord of a circle at `rows` from its centre, in columns; 0 beyond the circle.
-INLINE real half_chord(IN_WORLD const Layer *layer, float radius, real rows) {
-    real gap = rows * layer->row_height;
-    return ROUGH_ROOT(HIGHER(FUSED(-gap, gap, radius * radius), (real)0.0f)) * layer->x.cells_per_quantum;
+// Half the chord, in columns, of a circle around the point of the box that is nearest to a row (side -1) or farthest
+// from it (side 1). It is 0 beyond the circle. All but the last two lines are the same for every row.
+INLINE real half_chord(IN_WORLD const Layer *layer, CellBox box, float side, float radius, real row) {
+    float across = radius * layer->x.cells_per_quantum, aspect = layer->row_height * layer->x.cells_per_quantum;
+    float middle = 0.5f * (box.top + box.bottom) - 0.5f, spread = side * aspect * (box.bottom - middle);
+    real gap = HIGHER(FUSED(ABSOLUTE(row - middle), aspect, spread), (real)0.0f);
+    return ROUGH_ROOT(HIGHER(FUSED(-gap, gap, across * across), (real)0.0f));
 }
 
 INLINE whole column_within(const Window *window, real column) {
@@ -108,7 +111,7 @@ INLINE whole column_within(const Window *window, real column) {
 
 // The window's columns that hold every agent of a row within reach of any point of the box.
 INLINE Columns window_columns(IN_WORLD const Layer *layer, const Window *window, CellBox box, real row, float reach) {
-    real half_width = half_chord(layer, reach, HIGHER(HIGHER(row - box.bottom, box.top - 1.0f - row), (real)0.0f));
+    real half_width = half_chord(layer, box, -1.0f, reach, row);
     Columns columns = {column_within(window, box.left - half_width), column_within(window, box.right + half_width)};
     return columns;
 }
@@ -117,7 +120,7 @@ INLINE Columns window_columns(IN_WORLD const Layer *layer, const Window *window,
 // between the ends of window_columns.
 INLINE Columns window_inner_columns(IN_WORLD const Layer *layer, const Window *window, CellBox box, real row,
                                     float reach) {
-    real half_width = half_chord(layer, reach, HIGHER(box.bottom - row, row - (box.top - 1.0f)));
+    real half_width = half_chord(layer, box, 1.0f, reach, row);
     Columns columns = {column_within(window, box.right - half_width) + 1,
                        column_within(window, box.left + half_width) - 1};
     return columns;

@@ -1,6 +1,6 @@
-// The two conditional operations of the quick walk's inner loop. Left to itself, NVIDIA's compiler selects and then
-// adds where one predicated instruction does, and gives local memory 64-bit addresses; that costs a fifth of a step.
-// So there they are written in PTX. No other file knows the vendor.
+// The conditional operations of the quick walk's inner loop. Left to itself, NVIDIA's compiler selects and then adds
+// where one predicated instruction does, and gives local memory 64-bit addresses; that costs a fifth of a step. So
+// there they are written in PTX. No other file knows the vendor.
 #ifndef KERNELS_PREDICATED_H
 #define KERNELS_PREDICATED_H
 
@@ -12,7 +12,7 @@ typedef struct {
     float distance2, reach2;
 } Test;
 
-// A list of float2 for each work-item. They are interleaved, so that lanes use different banks.
+// A list of int2 for each work-item. They are interleaved, so that lanes use different banks.
 #define LIST_STRIDE (GROUP_SIZE * 8)
 
 #ifdef __NV_CL_C_VERSION
@@ -29,16 +29,26 @@ INLINE ListPlace list_place(__local void *lists) {
     return (uint)(size_t)lists;
 }
 
-INLINE void list_if(Test test, ListPlace *next, float x, float y) {
-    asm volatile(PTX_IF "@p st.shared.v2.f32 [%0], {%5, %6}; @p add.s32 %0, %0, %7; }"
+INLINE void list_if(Test test, ListPlace *next, int x, int y) {
+    asm volatile(PTX_IF "@p st.shared.v2.s32 [%0], {%5, %6}; @p add.s32 %0, %0, %7; }"
                  : "+r"(*next)
-                 : PTX_TEST(test), "f"(x), "f"(y), "n"(LIST_STRIDE));
+                 : PTX_TEST(test), "r"(x), "r"(y), "n"(LIST_STRIDE));
 }
 
-INLINE float2 list_entry(ListPlace place) {
-    float x, y;
-    asm volatile("ld.shared.v2.f32 {%0, %1}, [%2];" : "=f"(x), "=f"(y) : "r"(place));
-    return (float2)(x, y);
+INLINE int2 list_entry(ListPlace place) {
+    int x, y;
+    asm volatile("ld.shared.v2.s32 {%0, %1}, [%2];" : "=r"(x), "=r"(y) : "r"(place));
+    return (int2)(x, y);
+}
+
+// True where the condition holds, and in the work-items that would otherwise wait for such a one.
+INLINE bool alongside(bool condition) {
+    int any;
+    asm volatile("{ .reg .pred p; .reg .b32 lanes; setp.ne.s32 p, %1, 0; activemask.b32 lanes; "
+                 "vote.sync.any.pred p, p, lanes; selp.s32 %0, 1, 0, p; }"
+                 : "=r"(any)
+                 : "r"((int)condition));
+    return any != 0;
 }
 #else
 typedef __local char *ListPlace;
@@ -55,14 +65,18 @@ INLINE ListPlace list_place(__local void *lists) {
     return (ListPlace)lists;
 }
 
-INLINE void list_if(Test test, ListPlace *next, float x, float y) {
+INLINE void list_if(Test test, ListPlace *next, int x, int y) {
     if (!passes(test)) return;
-    *(__local float2 *)*next = (float2)(x, y);
+    *(__local int2 *)*next = (int2)(x, y);
     *next += LIST_STRIDE;
 }
 
-INLINE float2 list_entry(ListPlace place) {
-    return *(__local float2 *)place;
+INLINE int2 list_entry(ListPlace place) {
+    return *(__local int2 *)place;
+}
+
+INLINE bool alongside(bool condition) {
+    return condition;
 }
 #endif
 

@@ -33,7 +33,7 @@ INLINE void step_own_agent(IN_WORLD const World *world, Task task, const Flock *
 }
 
 GROUP_KERNEL void step_alone(FLOCK_PARAMETERS, STEP_PARAMETERS) {
-    __local float2 lists[LIST_ROWS][GROUP_SIZE];
+    __local int2 lists[LIST_ROWS][GROUP_SIZE];
     Flock flock = FLOCK_FROM_PARAMETERS;
     Task task = tasks[get_group_id(0)];
     step_own_agent(WORLD_OF(task), task, &flock, moved, counts, steps_taken, false, (Board)lists);
@@ -41,7 +41,7 @@ GROUP_KERNEL void step_alone(FLOCK_PARAMETERS, STEP_PARAMETERS) {
 
 #if MODEL_ALLOWS_RIM
 GROUP_KERNEL void step_with_rim(FLOCK_PARAMETERS, STEP_PARAMETERS) {
-    __local float2 lists[LIST_ROWS][GROUP_SIZE];
+    __local int2 lists[LIST_ROWS][GROUP_SIZE];
     Flock flock = FLOCK_FROM_PARAMETERS;
     Task task = tasks[get_group_id(0)];
     step_own_agent(WORLD_OF(task), task, &flock, moved, counts, steps_taken, WORLD_OF(task)->uses_rim != 0,

@@ -8,7 +8,7 @@
 #include "sums.h"
 
 #ifdef GROUP_SIZE
-#define LOADS_IN_FLIGHT 4
+#define LOADS_IN_FLIGHT 3
 #endif
 
 // How a walk is done. Every member is a compile-time constant where that matters for speed.

@@ -2,7 +2,7 @@
 // plain sums in 32 bits, and no pair to wrap. It finds out afterwards whether 32 bits were enough.
 //
 // Few candidates are near enough for a pair term, and a warp pays for a branch that any of its lanes takes. So those
-// offsets go on a list in local memory, and all lanes work through their lists together.
+// offsets go on a list in local memory, and all lanes work through their lists together when one is full.
 #ifndef KERNELS_WALK_GPU_H
 #define KERNELS_WALK_GPU_H
 
@@ -23,8 +23,8 @@ INLINE void empty_list(const Walker *walker, Quick *quick) {
     quick->near_count += (uint)(quick->next - quick->first) / LIST_STRIDE;
     NO_UNROLL while (quick->next != quick->first) {
         quick->next -= LIST_STRIDE;
-        float2 offset = list_entry(quick->next);
-        Pair pair = {.offset = vector_of(offset.x, offset.y)};
+        int2 offset = list_entry(quick->next);
+        Pair pair = {.offset = vector_of(to_real(offset.x), to_real(offset.y))};
         pair.distance2 = vector_dot(pair.offset, pair.offset);
         int term[TERMS_MOST];
         model_pair(walker->world->rule, pair, term);
@@ -33,36 +33,27 @@ INLINE void empty_list(const Walker *walker, Quick *quick) {
 #endif
 }
 
-// Loads several candidates together, and takes those that are among the `left` that the span still has.
+// Loads several candidates together, and takes those that are among the `left` that the span still has: at least one.
 INLINE void quick_take(const Walker *walker, int kinds, Quick *quick, Place own, GLOBAL const Agent *agents, int left) {
     Other next[LOADS_IN_FLIGHT];
     UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) next[k] = other_at(own, agents + k);
     UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
-        Vector offset = vector_of(to_real(next[k].dx), to_real(next[k].dy));
-        Test seen = {k, left, vector_dot(offset, offset), walker->world->sight.square};
+        Test seen = {k, k == 0 ? 1 : left, squared_distance(next[k].dx, next[k].dy), walker->world->sight.square};
         int value[SUM_TERM] = {1, next[k].dx, next[k].dy, next[k].vx, next[k].vy};
         UNROLL for (int i = 0; i < SUM_TERM && (kinds & SUMS_PLAIN); i++) add_if(seen, &quick->sum[i], value[i]);
         seen.reach2 = walker->world->terms.square;
-        if (kinds & SUMS_TERMS) list_if(seen, &quick->next, offset.x, offset.y);
+        if (kinds & SUMS_TERMS) list_if(seen, &quick->next, next[k].dx, next[k].dy);
     }
 }
 
 // `kinds` is SUMS_PLAIN, SUMS_TERMS or both. The list has room when this begins, and when it ends.
 INLINE void quick_pairs(const Walker *walker, int kinds, Quick *quick, Place own, Span span) {
     GLOBAL const Agent *agents = walker->flock->agents + span.begin;
-    bool lists = (kinds & SUMS_TERMS) != 0;
-    int left = span.end - span.begin;
-    do {
-        // A lane whose list is full waits for the others, so that they empty theirs together.
-        NO_UNROLL do {
-            quick_take(walker, kinds, quick, own, agents, left);
-            agents += LOADS_IN_FLIGHT;
-            left -= LOADS_IN_FLIGHT;
-        }
-        while ((left > 0) & (!lists || quick->next < quick->full))
-            ;
-        if (lists && (quick->next >= quick->full || walker->world->is_crowded)) empty_list(walker, quick);
-    } while (lists && left > 0);
+    NO_UNROLL for (int left = span.end - span.begin; left > 0; left -= LOADS_IN_FLIGHT) {
+        quick_take(walker, kinds, quick, own, agents, left);
+        agents += LOADS_IN_FLIGHT;
+        if ((kinds & SUMS_TERMS) && RARELY(alongside(quick->next >= quick->full))) empty_list(walker, quick);
+    }
 }
 
 INLINE Span quick_span(const Walker *walker, const Window *window, int row, Columns columns) {
@@ -115,7 +106,7 @@ INLINE void quick_search(const Walker *walker, int kinds, bool rim, Quick *quick
 // Sums over the prey in sight, the agent itself among them, and the near terms. False if the general walk must do it.
 INLINE bool walk_quick(const Walker *walker, __local void *lists, int sum[SUM_END]) {
     int terms = MODEL_TERMS > 0 ? SUMS_TERMS : 0;
-    ListPlace first = list_place(lists) + get_local_id(0) * sizeof(float2);
+    ListPlace first = list_place(lists) + get_local_id(0) * sizeof(int2);
     Quick quick = {sum, first, first, list_place(lists) + (NEAR_MOST - LOADS_IN_FLIGHT + 1) * LIST_STRIDE, 0};
     UNROLL for (int i = 0; i < SUM_END; i++) sum[i] = 0;
     if (walker->manner.rim) {

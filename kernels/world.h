@@ -84,8 +84,7 @@ typedef struct {
     int uses_rim, uses_all_pairs, wants_clusters;
     int moves_far;      // a step may be as long as a side
     float travel_scale; // position quanta moved for each velocity quantum
-    int is_crowded;     // its agents have more near neighbours than the quick walk's lists hold
-    float unused[2];
+    float unused[3];
     float rule[RULE_COUNT]; // named by the model
 } QUAD World;
 

@@ -10,7 +10,6 @@
 enum {
     CELLS_MOST = 1 << 20, // along an axis: a float must resolve a cell
     SPARE_CELLS = 6,      // that a search may touch beyond its reach
-    CROWDED_NEAR = 8,     // mean near neighbours above which the quick walk empties its lists after each row
     BUNDLE_RADII = 8,     // how far apart the lanes of a vector may be
 };
 
@@ -176,9 +175,6 @@ void plan_world(const Planner *planner, Crowd crowd, World *world) {
     // The rim walk takes cells untested, and a folded cell may hold agents from far away.
     if (world->uses_rim && plan_is_folded(&world->layers[PREY])) plan_prey(planner, crowd, false, world);
 
-    double near_share = world->terms.square / fmax(world->sight.square, 1);
-    world->is_crowded = crowd.neighbours * near_share > CROWDED_NEAR;
-
     double predators_seen = crowd.neighbours * world->layers[PREDATORS].count / fmax(world->layers[PREY].count, 1);
     layer_plan(world, crowd, tuning_for(planner->style, false, predators_seen), &world->layers[PREDATORS]);
     plan_bundle(planner->style, world);
@@ -196,7 +192,6 @@ bool plan_still_holds(const World *world, float planned_reach) {
 
 bool plan_is_better(const World *present, const World *wanted) {
     const Layer *from = &present->layers[PREY], *to = &wanted->layers[PREY];
-    return present->uses_rim != wanted->uses_rim || present->is_crowded != wanted->is_crowded ||
-           !within_factor(from->x.cells, to->x.cells, WORTH_SORTING) ||
+    return present->uses_rim != wanted->uses_rim || !within_factor(from->x.cells, to->x.cells, WORTH_SORTING) ||
            !within_factor(from->y.cells, to->y.cells, WORTH_SORTING);
 }
