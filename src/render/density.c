@@ -23,18 +23,18 @@ struct Density {
     Sums sums[]; // the port's pixels; then one row with `radius` more at each end
 };
 
-static size_t stage_pixels(const Plan *plan) {
-    return (size_t)plan->stage.right * (size_t)plan->stage.bottom;
+static size_t stage_pixels(const Scheme *scheme) {
+    return (size_t)scheme->stage.right * (size_t)scheme->stage.bottom;
 }
 
-size_t density_bytes(const Plan *plan) {
-    return sizeof(Density) + (stage_pixels(plan) + (size_t)(plan->stage.right + 2 * MOST_RADIUS)) * sizeof(Sums);
+size_t density_bytes(const Scheme *scheme) {
+    return sizeof(Density) + (stage_pixels(scheme) + (size_t)(scheme->stage.right + 2 * MOST_RADIUS)) * sizeof(Sums);
 }
 
-Density *density_create(const Plan *plan, Error *error) {
-    Density *density = memory_allocate(1, density_bytes(plan), error);
+Density *density_create(const Scheme *scheme, Error *error) {
+    Density *density = memory_allocate(1, density_bytes(scheme), error);
     if (!density) return NULL;
-    double sigma = fmin(fmax(sqrt(PREY_PER_BLUR / (2 * M_PI * plan->prey_per_pixel)), 0.6), MOST_RADIUS / 2.5);
+    double sigma = fmin(fmax(sqrt(PREY_PER_BLUR / (2 * M_PI * scheme->prey_per_pixel)), 0.6), MOST_RADIUS / 2.5);
     density->radius = (int)lround(2.5 * sigma);
     double total = 0;
     for (int i = -density->radius; i <= density->radius; i++) total += exp(-0.5 * i * i / (sigma * sigma));
@@ -42,7 +42,7 @@ Density *density_create(const Plan *plan, Error *error) {
         density->weights[i] = (float)(exp(-0.5 * i * i / (sigma * sigma)) / total);
     // However few the prey are, one alone must not be as bright as a flock.
     double lone_peak = density->weights[0] * density->weights[0];
-    density->half_bright_count = (float)fmax(HALF_BRIGHT * plan->prey_per_pixel, lone_peak);
+    density->half_bright_count = (float)fmax(HALF_BRIGHT * scheme->prey_per_pixel, lone_peak);
     return density;
 }
 
@@ -57,19 +57,19 @@ static ptrdiff_t find_pixel(const Density *density, Point point) {
 }
 
 // Agents come in no spatial order, so nearly every one misses the cache: ask for many pixels before using any.
-static void add_prey(void *context, const Batch *batch) {
+static void add_prey(void *context, const AgentBlock *block) {
     Density *density = context;
-    for (size_t first = 0; first < batch->count; first += PREFETCH_AGENTS) {
-        size_t count = batch->count - first < PREFETCH_AGENTS ? batch->count - first : PREFETCH_AGENTS;
+    for (size_t first = 0; first < block->count; first += PREFETCH_AGENTS) {
+        size_t count = block->count - first < PREFETCH_AGENTS ? block->count - first : PREFETCH_AGENTS;
         ptrdiff_t pixels[PREFETCH_AGENTS];
         for (size_t i = 0; i < count; i++) {
-            pixels[i] = find_pixel(density, batch_position(batch, first + i));
+            pixels[i] = find_pixel(density, block_position(block, first + i));
             if (pixels[i] >= 0) __builtin_prefetch(&density->sums[pixels[i]], 1);
         }
         for (size_t i = 0; i < count; i++) {
             if (pixels[i] < 0) continue;
-            Motion motion = batch_motion(batch, first + i);
-            density->sums[pixels[i]] += (Sums){1, motion.x, motion.y, motion.speed};
+            Course course = block_course(block, first + i);
+            density->sums[pixels[i]] += (Sums){1, course.x, course.y, course.speed};
         }
     }
 }
@@ -107,7 +107,7 @@ static void paint_row(const Density *density, const Sums *line, Colour *pixels) 
         if (count == 0) continue;
         Sums means = sums / count;
         Colour colour =
-            plan_prey_colour(density->shot->plan, means[SUM_HEADING_X], means[SUM_HEADING_Y], means[SUM_SPEED]);
+            scheme_prey_colour(density->shot->scheme, means[SUM_HEADING_X], means[SUM_HEADING_Y], means[SUM_SPEED]);
         float brightness = count / (count + density->half_bright_count);
         float squared = brightness * brightness;
         colour = colour_mix(colour, COLOUR_WHITE, MOST_GLARE * squared * squared * squared * squared);
@@ -123,7 +123,7 @@ bool density_draw(Density *density, const Shot *shot, Error *error) {
     size_t pixels = (size_t)density->width * (size_t)density->height;
     if (pixels == 0) return true;
     memset(density->sums, 0, pixels * sizeof(Sums));
-    if (!recording_visit(shot->plan->recording, shot->frame, AGENTS_PREY, shot->batches, add_prey, density, error))
+    if (!recording_visit(shot->scheme->recording, shot->frame, AGENTS_PREY, shot->blocks, add_prey, density, error))
         return false;
 
     Sums *line = density->sums + pixels + density->radius;

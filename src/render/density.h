@@ -7,8 +7,8 @@
 // One thread's scratch space, released with free().
 typedef struct Density Density;
 
-size_t density_bytes(const Plan *plan);
-Density *density_create(const Plan *plan, Error *error);
+size_t density_bytes(const Scheme *scheme);
+Density *density_create(const Scheme *scheme, Error *error);
 bool density_draw(Density *density, const Shot *shot, Error *error);
 
 #endif

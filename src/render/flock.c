@@ -19,10 +19,10 @@ typedef struct {
     Point squares;
 } SpreadSums;
 
-static void add_to_centre(void *context, const Batch *batch) {
+static void add_to_centre(void *context, const AgentBlock *block) {
     CentreSums *sums = context;
-    for (size_t i = 0; i < batch->count; i++) {
-        Point position = batch_position(batch, i);
+    for (size_t i = 0; i < block->count; i++) {
+        Point position = block_position(block, i);
         float angle_x = (float)(2 * M_PI * position.x / sums->scenario->width);
         float angle_y = (float)(2 * M_PI * position.y / sums->scenario->height);
         sums->sum = (Point){sums->sum.x + position.x, sums->sum.y + position.y};
@@ -31,10 +31,10 @@ static void add_to_centre(void *context, const Batch *batch) {
     }
 }
 
-bool flock_centre(Recording *recording, int64_t frame, Batch *batch, Point *centre, Error *error) {
+bool flock_centre(Recording *recording, int64_t frame, AgentBlock *block, Point *centre, Error *error) {
     const RunPlan *run = &recording_info(recording)->plan;
     CentreSums sums = {.scenario = run->scenario};
-    if (!recording_visit(recording, frame, AGENTS_PREY, batch, add_to_centre, &sums, error)) return false;
+    if (!recording_visit(recording, frame, AGENTS_PREY, block, add_to_centre, &sums, error)) return false;
     if (run->scenario->boundary == BOUNDARY_TORUS)
         *centre = (Point){atan2(sums.sines.x, sums.cosines.x) / (2 * M_PI) * run->scenario->width,
                           atan2(sums.sines.y, sums.cosines.y) / (2 * M_PI) * run->scenario->height};
@@ -43,24 +43,25 @@ bool flock_centre(Recording *recording, int64_t frame, Batch *batch, Point *cent
     return true;
 }
 
-static void add_to_spread(void *context, const Batch *batch) {
+static void add_to_spread(void *context, const AgentBlock *block) {
     SpreadSums *sums = context;
-    for (size_t i = 0; i < batch->count; i++) {
-        Point pixel = view_project(&sums->view, batch_position(batch, i));
+    for (size_t i = 0; i < block->count; i++) {
+        Point pixel = view_project(&sums->view, block_position(block, i));
         Point offset = {pixel.x - sums->view.middle.x, pixel.y - sums->view.middle.y};
         sums->squares = (Point){sums->squares.x + offset.x * offset.x, sums->squares.y + offset.y * offset.y};
     }
 }
 
 // The share of the stage that the prey need at a zoom of 1. A lone agent needs as far as it sees.
-static bool measure_share(Recording *recording, int64_t frame, Area stage, Batch *batch, double *share, Error *error) {
+static bool measure_share(Recording *recording, int64_t frame, Area stage, AgentBlock *block, double *share,
+                          Error *error) {
     const RunPlan *run = &recording_info(recording)->plan;
     Point centre;
-    if (!flock_centre(recording, frame, batch, &centre, error)) return false;
+    if (!flock_centre(recording, frame, block, &centre, error)) return false;
     *share = 1;
     if (!isfinite(centre.x) || !isfinite(centre.y)) return true;
     SpreadSums sums = {.view = view_make(run->scenario, stage, centre, 1)};
-    if (!recording_visit(recording, frame, AGENTS_PREY, batch, add_to_spread, &sums, error)) return false;
+    if (!recording_visit(recording, frame, AGENTS_PREY, block, add_to_spread, &sums, error)) return false;
     double sight_px = model_perception(&run->scenario->model) * sums.view.scale;
     *share = fmax(fmax(SPREADS_IN_VIEW * sqrt(sums.squares.x / run->prey), sight_px) / (stage.right - stage.left),
                   fmax(SPREADS_IN_VIEW * sqrt(sums.squares.y / run->prey), sight_px) / (stage.bottom - stage.top));
@@ -68,15 +69,15 @@ static bool measure_share(Recording *recording, int64_t frame, Area stage, Batch
 }
 
 bool flock_zoom(Recording *recording, Area stage, double *zoom, Error *error) {
-    Batch *batch = memory_allocate(1, sizeof *batch, error);
-    bool measured = batch != NULL;
+    AgentBlock *block = memory_allocate(1, sizeof *block, error);
+    bool measured = block != NULL;
     int64_t last = recording_info(recording)->progress.frames_written - 1;
     *zoom = VIEW_MOST_ZOOM;
-    for (int i = 0; measured && i<SAMPLED_FRAMES && * zoom> 1; i++) {
+    for (int i = 0; measured && *zoom > 1 && i < SAMPLED_FRAMES; i++) {
         double share = 1;
-        measured = measure_share(recording, last * i / (SAMPLED_FRAMES - 1), stage, batch, &share, error);
+        measured = measure_share(recording, last * i / (SAMPLED_FRAMES - 1), stage, block, &share, error);
         *zoom = fmax(1, fmin(*zoom, floor(1 / share)));
     }
-    free(batch);
+    free(block);
     return measured;
 }

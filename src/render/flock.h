@@ -5,8 +5,8 @@
 #include "render/recording.h"
 #include "render/view.h"
 
-// Their centre of mass: the circular mean on a torus. `batch` is scratch space.
-bool flock_centre(Recording *recording, int64_t frame, Batch *batch, Point *centre, Error *error);
+// Their centre of mass: the circular mean on a torus. `block` is scratch space.
+bool flock_centre(Recording *recording, int64_t frame, AgentBlock *block, Point *centre, Error *error);
 
 // A whole zoom, at least 1, at which they fit the stage in frames from all through the run.
 bool flock_zoom(Recording *recording, Area stage, double *zoom, Error *error);

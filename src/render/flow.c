@@ -20,17 +20,17 @@ typedef struct {
     Square *squares;
 } Lattice;
 
-static void add_prey(void *context, const Batch *batch) {
+static void add_prey(void *context, const AgentBlock *block) {
     Lattice *lattice = context;
     const View *view = lattice->view;
-    for (size_t i = 0; i < batch->count; i++) {
-        Point pixel = view_project(view, batch_position(batch, i));
+    for (size_t i = 0; i < block->count; i++) {
+        Point pixel = view_project(view, block_position(block, i));
         if (!view_shows(view, pixel, 0)) continue;
         size_t column = (size_t)((pixel.x - view->port.left) / lattice->side_px);
         size_t row = (size_t)((pixel.y - view->port.top) / lattice->side_px);
         Square *square = &lattice->squares[row * lattice->columns + column];
-        square->velocity_sum.x += batch->velocity[i][0];
-        square->velocity_sum.y += batch->velocity[i][1];
+        square->velocity_sum.x += block->velocity[i][0];
+        square->velocity_sum.y += block->velocity[i][1];
         square->count++;
     }
 }
@@ -75,11 +75,11 @@ static void draw_arrows(const Shot *shot, const Lattice *lattice) {
 
 bool flow_draw(const Shot *shot, Error *error) {
     Area port = shot->view.port;
-    Lattice lattice = {.view = &shot->view, .side_px = round(1.8 * shot->plan->text_px)};
+    Lattice lattice = {.view = &shot->view, .side_px = round(1.8 * shot->scheme->text_px)};
     lattice.columns = (size_t)((port.right - port.left) / lattice.side_px) + 1;
     lattice.rows = (size_t)((port.bottom - port.top) / lattice.side_px) + 1;
     lattice.squares = memory_allocate(lattice.columns * lattice.rows, sizeof(Square), error);
-    bool summed = lattice.squares && recording_visit(shot->plan->recording, shot->frame, AGENTS_PREY, shot->batches,
+    bool summed = lattice.squares && recording_visit(shot->scheme->recording, shot->frame, AGENTS_PREY, shot->blocks,
                                                      add_prey, &lattice, error);
     if (summed) draw_arrows(shot, &lattice);
     free(lattice.squares);

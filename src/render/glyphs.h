@@ -9,7 +9,7 @@ bool glyphs_draw(const Shot *shot, Species species, Error *error);
 // An arrow from each agent, whose length is in proportion to its speed.
 bool glyphs_draw_vectors(const Shot *shot, Species species, Error *error);
 
-Colour glyph_colour(const Plan *plan, Species species, Motion motion);
-double glyph_length_px(const Plan *plan, Species species);
+Colour glyph_colour(const Scheme *scheme, Species species, Course course);
+double glyph_length_px(const Scheme *scheme, Species species);
 
 #endif

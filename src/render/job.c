@@ -46,22 +46,22 @@ static bool check_outputs(const Job *job, Error *error) {
 }
 
 // Says what would otherwise be a puzzle: missing frames, a missing grid, or a flock that is a mere dot.
-static bool give_warnings(const Job *job, const Plan *plan, const Warner *warner, Error *error) {
-    const RunInfo *run = plan->run;
+static bool give_warnings(const Job *job, const Scheme *scheme, const Warner *warner, Error *error) {
+    const RunInfo *run = scheme->run;
     if (run->status != RUN_COMPLETE)
         warner_say(warner, "%s %s; it has %s of its %s frames", run->path,
                    run->being_written ? "is still being written" : "was interrupted",
                    quantity_count((uint64_t)run->progress.frames_written).text,
                    quantity_count((uint64_t)schedule_count(run_plan_frames(&run->plan))).text);
-    if (job->look.grid && !scenery_grid_shows(plan, run->plan.first_step))
+    if (job->look.grid && !scenery_grid_shows(scheme, run->plan.first_step))
         warner_say(warner, "--grid: the cells are too small to draw; add --zoom or raise --size");
 
-    const AgentSettings *start = &plan->scenario->agents;
+    const AgentSettings *start = &scheme->scenario->agents;
     bool starts_everywhere = start->region.shape == SHAPE_NONE && !start->file;
     if (starts_everywhere || run->plan.prey < 2 || job->look.zoom > 0 || job->look.camera == CAMERA_ON_FLOCK)
         return true;
     double zoom = 1;
-    if (!flock_zoom(plan->recording, plan->stage, &zoom, error)) return false;
+    if (!flock_zoom(scheme->recording, scheme->stage, &zoom, error)) return false;
     if (zoom >= DOT_ZOOM) warner_say(warner, "the prey fill little of the world; --follow flock shows them close up");
     return true;
 }
@@ -77,14 +77,14 @@ static bool add_to_video(void *context, int64_t index, int64_t frame, const Canv
     return video_add(((Outlets *)context)->video, picture, error);
 }
 
-static bool play(const Job *job, const Plan *plan, Slice frames, Progress *progress, Error *error) {
+static bool play(const Job *job, const Scheme *scheme, Slice frames, Progress *progress, Error *error) {
     Outlets outlets = {.job = job};
     if (job->video_path) {
         outlets.video = video_start(job->video_path, job->look.width_px, job->look.height_px, job->frames_per_second,
                                     job->replace, error);
         if (!outlets.video) return false;
     }
-    Reel reel = {plan,    frames, frames.count, job->folder ? write_frame : NULL, outlets.video ? add_to_video : NULL,
+    Reel reel = {scheme,  frames, frames.count, job->folder ? write_frame : NULL, outlets.video ? add_to_video : NULL,
                  &outlets};
     bool played =
         (!job->folder || frame_folder_clear(job->folder, error)) && reel_play(&reel, progress, "frames", error);
@@ -107,13 +107,13 @@ bool job_perform(const Job *job, Progress *progress, const Warner *warner, int64
     if (!recording) return false;
     const RunInfo *run = recording_info(recording);
     Slice frames = {0};
-    Plan *plan = choose_frames(job, run, &frames, error) ? plan_create(recording, &job->look, error) : NULL;
-    bool ok = plan && painter_check_memory(plan, error) && check_outputs(job, error) &&
-              give_warnings(job, plan, warner, error);
-    if (ok && (job->folder || job->video_path)) ok = play(job, plan, frames, progress, error);
+    Scheme *scheme = choose_frames(job, run, &frames, error) ? scheme_create(recording, &job->look, error) : NULL;
+    bool ok = scheme && painter_check_memory(scheme, error) && check_outputs(job, error) &&
+              give_warnings(job, scheme, warner, error);
+    if (ok && (job->folder || job->video_path)) ok = play(job, scheme, frames, progress, error);
     if (ok && job->sheet_path) ok = write_sheet(job, recording, frames, progress, error);
     *frame_count = frames.count;
-    free(plan);
+    free(scheme);
     recording_close(recording);
     return ok;
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
     cairo_t *pen;
-    const Plan *plan;
+    const Scheme *scheme;
     double em, left, right, middle_y;
 } Row;
 
@@ -47,7 +47,7 @@ static void add_heading_wheel(Row *row) {
         double angle = 2 * M_PI * spoke / SPOKES;
         double reach = spoke == SPOKES - 1 ? 1.2 : 2; // under the next spoke, so that no seam shows
         cairo_arc(row->pen, at.x, at.y, 0.7 * radius, angle - M_PI / SPOKES, angle + reach * M_PI / SPOKES);
-        pen_colour(row->pen, palette_heading(&row->plan->palette, (float)cos(angle), (float)sin(angle)));
+        pen_colour(row->pen, palette_heading(&row->scheme->palette, (float)cos(angle), (float)sin(angle)));
         cairo_set_line_width(row->pen, 0.6 * radius);
         cairo_stroke(row->pen);
     }
@@ -56,12 +56,12 @@ static void add_heading_wheel(Row *row) {
 static void add_speed_ramp(Row *row) {
     int width = (int)(6 * row->em);
     char top[32];
-    snprintf(top, sizeof top, "%.3g", row->plan->top_speed);
+    snprintf(top, sizeof top, "%.3g", row->scheme->top_speed);
     Point at;
     if (!add_entry(row, "speed  0", width, top, &at)) return;
     for (int x = 0; x < width; x++) {
         cairo_rectangle(row->pen, round(at.x - width / 2.0) + x, round(at.y - 0.35 * row->em), 1, round(0.7 * row->em));
-        pen_colour(row->pen, palette_speed(&row->plan->palette, ((float)x + 0.5F) / (float)width));
+        pen_colour(row->pen, palette_speed(&row->scheme->palette, ((float)x + 0.5F) / (float)width));
         cairo_fill(row->pen);
     }
 }
@@ -75,8 +75,8 @@ static void add_goal(Row *row) {
 }
 
 static void add_scale_bar(Row *row) {
-    double length = lettering_round_number(6 * row->em / row->plan->scale);
-    double length_px = round(length * row->plan->scale);
+    double length = lettering_round_number(6 * row->em / row->scheme->scale);
+    double length_px = round(length * row->scheme->scale);
     char label[32];
     snprintf(label, sizeof label, "%g", length);
     bool is_long = length >= 1000 && length < 1e9;
@@ -92,14 +92,14 @@ static void add_scale_bar(Row *row) {
     cairo_fill(row->pen);
 }
 
-double legend_draw(cairo_t *pen, const Plan *plan, double text_px, double left, double right, double middle_y) {
-    Row row = {pen, plan, text_px, left, right, middle_y};
-    if (plan->look.colouring == COLOURING_HEADING) add_heading_wheel(&row);
-    if (plan->look.colouring == COLOURING_SPEED) add_speed_ramp(&row);
-    if (plan->look.colouring == COLOURING_SPECIES && plan->scenario->model.kind == MODEL_BOIDS)
+double legend_draw(cairo_t *pen, const Scheme *scheme, double text_px, double left, double right, double middle_y) {
+    Row row = {pen, scheme, text_px, left, right, middle_y};
+    if (scheme->look.colouring == COLOURING_HEADING) add_heading_wheel(&row);
+    if (scheme->look.colouring == COLOURING_SPEED) add_speed_ramp(&row);
+    if (scheme->look.colouring == COLOURING_SPECIES && scheme->scenario->model.kind == MODEL_BOIDS)
         add_species(&row, "prey", 0.8 * text_px, COLOUR_PREY);
-    if (plan->run->plan.predators > 0) add_species(&row, "predator", 1.2 * text_px, COLOUR_PREDATOR);
-    if (plan->scenario->goal_count > 0) add_goal(&row);
+    if (scheme->run->plan.predators > 0) add_species(&row, "predator", 1.2 * text_px, COLOUR_PREDATOR);
+    if (scheme->scenario->goal_count > 0) add_goal(&row);
     add_scale_bar(&row);
     return row.right;
 }

@@ -2,10 +2,10 @@
 #ifndef RENDER_LEGEND_H
 #define RENDER_LEGEND_H
 
-#include "render/plan.h"
+#include "render/scheme.h"
 
 // Fills a line from `right` leftwards, the most telling entries first, and leaves out those that would pass `left`.
 // The pen's lettering is `text_px` high. Returns where the legend begins.
-double legend_draw(cairo_t *pen, const Plan *plan, double text_px, double left, double right, double middle_y);
+double legend_draw(cairo_t *pen, const Scheme *scheme, double text_px, double left, double right, double middle_y);
 
 #endif

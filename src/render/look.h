@@ -1,4 +1,4 @@
-// What the user asks of a picture. plan.h works out the rest from the run.
+// What the user asks of a picture. scheme.h works out the rest from the run.
 #ifndef RENDER_LOOK_H
 #define RENDER_LOOK_H
 

@@ -12,31 +12,31 @@
 #include <stdlib.h>
 
 struct Painter {
-    const Plan *plan;
+    const Scheme *scheme;
     Canvas canvas;
     Density *density; // NULL when prey are drawn as glyphs
-    Batch batches[2];
+    AgentBlock blocks[2];
 };
 
-size_t painter_bytes(const Plan *plan) {
-    size_t canvas_bytes = (size_t)plan->look.width_px * (size_t)plan->look.height_px * sizeof(Colour);
-    return sizeof(Painter) + canvas_bytes + (plan->look.style == STYLE_DENSITY ? density_bytes(plan) : 0);
+size_t painter_bytes(const Scheme *scheme) {
+    size_t canvas_bytes = (size_t)scheme->look.width_px * (size_t)scheme->look.height_px * sizeof(Colour);
+    return sizeof(Painter) + canvas_bytes + (scheme->look.style == STYLE_DENSITY ? density_bytes(scheme) : 0);
 }
 
-bool painter_check_memory(const Plan *plan, Error *error) {
-    return painter_bytes(plan) <= memory_limit_bytes() ||
+bool painter_check_memory(const Scheme *scheme, Error *error) {
+    return painter_bytes(scheme) <= memory_limit_bytes() ||
            error_set(error, ERROR_INPUT, "a picture of %dx%d needs %s of memory and there is %s; lower --size",
-                     plan->look.width_px, plan->look.height_px, quantity_bytes((double)painter_bytes(plan)).text,
+                     scheme->look.width_px, scheme->look.height_px, quantity_bytes((double)painter_bytes(scheme)).text,
                      quantity_bytes((double)memory_limit_bytes()).text);
 }
 
-Painter *painter_create(const Plan *plan, Error *error) {
+Painter *painter_create(const Scheme *scheme, Error *error) {
     Painter *painter = memory_allocate(1, sizeof *painter, error);
     if (!painter) return NULL;
-    painter->plan = plan;
-    bool made = canvas_allocate(&painter->canvas, plan->look.width_px, plan->look.height_px, error);
-    if (made && plan->look.style == STYLE_DENSITY) {
-        painter->density = density_create(plan, error);
+    painter->scheme = scheme;
+    bool made = canvas_allocate(&painter->canvas, scheme->look.width_px, scheme->look.height_px, error);
+    if (made && scheme->look.style == STYLE_DENSITY) {
+        painter->density = density_create(scheme, error);
         made = painter->density != NULL;
     }
     if (made) return painter;
@@ -53,21 +53,21 @@ void painter_destroy(Painter *painter) {
 
 static bool draw_as_glyphs(const Shot *shot, Species species, Error *error) {
     return trails_draw(shot, species, error) &&
-           (!shot->plan->look.vectors || glyphs_draw_vectors(shot, species, error)) &&
+           (!shot->scheme->look.vectors || glyphs_draw_vectors(shot, species, error)) &&
            glyphs_draw(shot, species, error);
 }
 
 static bool draw_prey(Painter *painter, const Shot *shot, Error *error) {
     if (!painter->density) return draw_as_glyphs(shot, AGENTS_PREY, error);
     return density_draw(painter->density, shot, error) && trails_draw(shot, AGENTS_PREY, error) &&
-           (!shot->plan->look.vectors || flow_draw(shot, error));
+           (!shot->scheme->look.vectors || flow_draw(shot, error));
 }
 
 const Canvas *painter_paint(Painter *painter, int64_t frame, Error *error) {
-    const Plan *plan = painter->plan;
-    Shot shot = {.plan = plan, .frame = frame, .canvas = &painter->canvas, .batches = painter->batches};
-    bool painted = recording_step(plan->recording, frame, &shot.step, error) &&
-                   plan_view(plan, frame, shot.batches, &shot.view, error) && scenery_draw_under(&shot, error) &&
+    const Scheme *scheme = painter->scheme;
+    Shot shot = {.scheme = scheme, .frame = frame, .canvas = &painter->canvas, .blocks = painter->blocks};
+    bool painted = recording_step(scheme->recording, frame, &shot.step, error) &&
+                   scheme_view(scheme, frame, shot.blocks, &shot.view, error) && scenery_draw_under(&shot, error) &&
                    draw_prey(painter, &shot, error) && draw_as_glyphs(&shot, AGENTS_PREDATORS, error) &&
                    scenery_draw_over(&shot, error) && caption_draw(&shot, error);
     return painted ? &painter->canvas : NULL;

@@ -2,15 +2,15 @@
 #ifndef RENDER_PAINTER_H
 #define RENDER_PAINTER_H
 
-#include "render/plan.h"
+#include "render/scheme.h"
 
 typedef struct Painter Painter;
 
 // The memory that one painter takes. It follows the size of the picture, not that of the run.
-size_t painter_bytes(const Plan *plan);
-bool painter_check_memory(const Plan *plan, Error *error);
+size_t painter_bytes(const Scheme *scheme);
+bool painter_check_memory(const Scheme *scheme, Error *error);
 
-Painter *painter_create(const Plan *plan, Error *error);
+Painter *painter_create(const Scheme *scheme, Error *error);
 void painter_destroy(Painter *painter);
 
 // The picture belongs to the painter, and lasts until the next call.

@@ -62,37 +62,37 @@ void recording_span(const Recording *recording, Species species, size_t *first, 
     *end = species == AGENTS_PREY && !plan->species ? plan->prey : run_plan_agents(plan);
 }
 
-static void keep_species(Batch *batch, const uint8_t *species_of_each, Species species) {
+static void keep_species(AgentBlock *block, const uint8_t *species_of_each, Species species) {
     size_t kept = 0;
-    for (size_t i = 0; i < batch->count; i++) {
+    for (size_t i = 0; i < block->count; i++) {
         if (species_of_each[i] != species) continue;
-        memmove(batch->position[kept], batch->position[i], sizeof batch->position[i]);
-        memmove(batch->velocity[kept], batch->velocity[i], sizeof batch->velocity[i]);
+        memmove(block->position[kept], block->position[i], sizeof block->position[i]);
+        memmove(block->velocity[kept], block->velocity[i], sizeof block->velocity[i]);
         kept++;
     }
-    batch->count = kept;
+    block->count = kept;
 }
 
-bool recording_read(Recording *recording, int64_t frame, Species species, size_t first, size_t end, Batch *batch,
+bool recording_read(Recording *recording, int64_t frame, Species species, size_t first, size_t end, AgentBlock *block,
                     Error *error) {
-    batch->count = end - first < BATCH_AGENTS ? end - first : BATCH_AGENTS;
+    block->count = end - first < BLOCK_AGENTS ? end - first : BLOCK_AGENTS;
     pthread_mutex_lock(&recording->lock);
-    bool read = run_reader_frame(recording->reader, frame, first, batch->count, (float *)batch->position,
-                                 (float *)batch->velocity, error);
+    bool read = run_reader_frame(recording->reader, frame, first, block->count, (float *)block->position,
+                                 (float *)block->velocity, error);
     pthread_mutex_unlock(&recording->lock);
     const uint8_t *species_of_each = recording_info(recording)->plan.species;
-    if (read && species_of_each && species != AGENTS_ALL) keep_species(batch, species_of_each + first, species);
+    if (read && species_of_each && species != AGENTS_ALL) keep_species(block, species_of_each + first, species);
     return read;
 }
 
-bool recording_visit(Recording *recording, int64_t frame, Species species, Batch *batch, BatchVisit *visit,
+bool recording_visit(Recording *recording, int64_t frame, Species species, AgentBlock *block, BlockVisit *visit,
                      void *context, Error *error) {
     size_t first = 0;
     size_t end = 0;
     recording_span(recording, species, &first, &end);
-    for (; first < end; first += BATCH_AGENTS) {
-        if (!recording_read(recording, frame, species, first, end, batch, error)) return false;
-        visit(context, batch);
+    for (; first < end; first += BLOCK_AGENTS) {
+        if (!recording_read(recording, frame, species, first, end, block, error)) return false;
+        visit(context, block);
     }
     return true;
 }

@@ -69,7 +69,7 @@ static void work(void *context, size_t task) {
     (void)task;
     Playback *playback = context;
     Error error = {0};
-    Painter *painter = painter_create(playback->reel->plan, &error);
+    Painter *painter = painter_create(playback->reel->scheme, &error);
     if (!painter) report(playback, &error);
     for (int64_t index = 0; painter && claim_picture(playback, &index);)
         report(playback, make_picture(playback, painter, index, &error) ? NULL : &error);
@@ -77,7 +77,7 @@ static void work(void *context, size_t task) {
 }
 
 static int count_threads(const Reel *reel) {
-    double affordable = fmin(PAINTERS_BYTES, (double)memory_limit_bytes() / 2) / (double)painter_bytes(reel->plan);
+    double affordable = fmin(PAINTERS_BYTES, (double)memory_limit_bytes() / 2) / (double)painter_bytes(reel->scheme);
     return (int)fmax(1, fmin(affordable, fmin(pool_default_threads(), (double)reel->count)));
 }
 

@@ -4,13 +4,13 @@
 
 #include "base/progress.h"
 #include "base/slice.h"
-#include "render/plan.h"
+#include "render/scheme.h"
 
 // `index` counts the reel's pictures from 0.
 typedef bool PictureTaker(void *context, int64_t index, int64_t frame, const Canvas *picture, Error *error);
 
 typedef struct {
-    const Plan *plan;
+    const Scheme *scheme;
     Slice frames;
     int64_t count;               // of the slice's frames: all, or fewer spread evenly from its first to its last
     PictureTaker *take;          // called on any thread, in any order; may be NULL

@@ -4,21 +4,21 @@ static const double LEAST_CELL_PX = 4;     // finer grid lines would only tint t
 static const double LEAST_OBSTACLE_PX = 1; // half the width: no obstacle vanishes
 
 static double line_px(const Shot *shot) {
-    return fmax(1, round(shot->plan->text_px / 20));
+    return fmax(1, round(shot->scheme->text_px / 20));
 }
 
-static double cell_length(const Plan *plan, int64_t step) {
-    ModelSettings model = scenario_model_at(plan->scenario, step);
+static double cell_length(const Scheme *scheme, int64_t step) {
+    ModelSettings model = scenario_model_at(scheme->scenario, step);
     return model_perception(&model);
 }
 
-bool scenery_grid_shows(const Plan *plan, int64_t step) {
-    return cell_length(plan, step) * plan->scale >= LEAST_CELL_PX;
+bool scenery_grid_shows(const Scheme *scheme, int64_t step) {
+    return cell_length(scheme, step) * scheme->scale >= LEAST_CELL_PX;
 }
 
 // The grid lines across one axis. They start at the world's origin, so a torus may have one narrow cell at its seam.
 static void draw_grid_lines(const Shot *shot, bool upright) {
-    double cell = cell_length(shot->plan, shot->step);
+    double cell = cell_length(shot->scheme, shot->step);
     const View *view = &shot->view;
     Area port = view->port;
     int first = upright ? port.left : port.top;
@@ -89,7 +89,7 @@ static void trace_obstacle(cairo_t *pen, const Shot *shot, const SceneItem *obst
 }
 
 static void fill_obstacles(cairo_t *pen, const Shot *shot, Colour colour, double inset_px) {
-    const Scenario *scenario = shot->plan->scenario;
+    const Scenario *scenario = shot->scheme->scenario;
     pen_colour(pen, colour);
     for (size_t i = 0; i < scenario->obstacle_count; i++) {
         trace_obstacle(pen, shot, &scenario->obstacles[i], inset_px);
@@ -101,7 +101,7 @@ bool scenery_draw_under(const Shot *shot, Error *error) {
     Canvas *canvas = shot->canvas;
     canvas_fill(canvas, (Area){0, 0, canvas->width, canvas->height}, COLOUR_MARGIN);
     canvas_fill(canvas, shot->view.port, COLOUR_GROUND);
-    if (shot->plan->look.grid && scenery_grid_shows(shot->plan, shot->step)) {
+    if (shot->scheme->look.grid && scenery_grid_shows(shot->scheme, shot->step)) {
         draw_grid_lines(shot, true);
         draw_grid_lines(shot, false);
     }
@@ -126,7 +126,7 @@ void scenery_trace_star(cairo_t *pen, Point centre, double radius_px) {
 static void draw_goal(cairo_t *pen, const Shot *shot, const SceneItem *goal) {
     Point position;
     if (!scene_item_at(goal, shot->step, &position)) return;
-    double radius_px = shot->plan->goal_px;
+    double radius_px = shot->scheme->goal_px;
     Point copies[VIEW_MOST_COPIES];
     size_t count = view_copies(&shot->view, view_wrap(&shot->view, position), 1.2 * radius_px, copies);
     for (size_t i = 0; i < count; i++) scenery_trace_star(pen, copies[i], radius_px);
@@ -140,7 +140,7 @@ static void draw_goal(cairo_t *pen, const Shot *shot, const SceneItem *goal) {
 // Only real walls are drawn: where the port ends because the picture does, there is none.
 static void draw_walls(cairo_t *pen, const Shot *shot) {
     const View *view = &shot->view;
-    double thickness_px = fmax(1, round(shot->plan->text_px / 10));
+    double thickness_px = fmax(1, round(shot->scheme->text_px / 10));
     Point corner = view_project(view, (Point){0, 0});
     Point far = view_project(view, view->world);
     Area walls = {
@@ -153,7 +153,7 @@ static void draw_walls(cairo_t *pen, const Shot *shot) {
 }
 
 bool scenery_draw_over(const Shot *shot, Error *error) {
-    const Scenario *scenario = shot->plan->scenario;
+    const Scenario *scenario = shot->scheme->scenario;
     cairo_t *pen = pen_open(shot->canvas);
     pen_clip(pen, shot->view.port);
     if (!shot->view.wraps) draw_walls(pen, shot);

@@ -11,7 +11,7 @@ bool scenery_draw_under(const Shot *shot, Error *error);
 bool scenery_draw_over(const Shot *shot, Error *error);
 
 // Whether the grid's cells are wide enough to draw.
-bool scenery_grid_shows(const Plan *plan, int64_t step);
+bool scenery_grid_shows(const Scheme *scheme, int64_t step);
 
 // Adds a five-pointed star to the pen's path.
 void scenery_trace_star(cairo_t *pen, Point centre, double radius_px);

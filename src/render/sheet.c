@@ -65,12 +65,12 @@ static bool paste_tile(void *context, int64_t index, int64_t frame, const Canvas
     return true;
 }
 
-static void draw_heading(cairo_t *pen, const Sheet *sheet, const Plan *plan) {
-    const RunInfo *run = plan->run;
-    const Scenario *scenario = plan->scenario;
+static void draw_heading(cairo_t *pen, const Sheet *sheet, const Scheme *scheme) {
+    const RunInfo *run = scheme->run;
+    const Scenario *scenario = scheme->scenario;
     double em = sheet->em;
     double right = sheet->width - em;
-    double legend_left = sheet->look->legend ? legend_draw(pen, plan, em, right / 2, right, 3.3 * em) : right;
+    double legend_left = sheet->look->legend ? legend_draw(pen, scheme, em, right / 2, right, 3.3 * em) : right;
     if (!sheet->look->caption) return;
 
     double name_end = lettering_fit(pen, path_base_name(run->path), em, right, 1.5 * em, COLOUR_TEXT);
@@ -82,11 +82,11 @@ static void draw_heading(cairo_t *pen, const Sheet *sheet, const Plan *plan) {
     lettering_fit(pen, facts, em, legend_left, 3.3 * em, COLOUR_FAINT_TEXT);
 }
 
-static bool annotate(const Sheet *sheet, const Plan *plan, Error *error) {
+static bool annotate(const Sheet *sheet, const Scheme *scheme, Error *error) {
     static const Colour CHART_COLOURS[MOST_CHARTS] = {COLOUR_GOAL, COLOUR_PREY};
     cairo_t *pen = pen_open(sheet->canvas);
     lettering_begin(pen, sheet->em);
-    draw_heading(pen, sheet, plan);
+    draw_heading(pen, sheet, scheme);
     for (int i = 0; i < sheet->tiles; i++) {
         Area area = tile_area(sheet, i);
         lettering_put(pen, caption_step(sheet->steps[i]).text, area.left, area.top - 0.75 * sheet->em, ALIGN_LEFT,
@@ -101,13 +101,13 @@ static bool annotate(const Sheet *sheet, const Plan *plan, Error *error) {
     return pen_close(pen, error);
 }
 
-static bool fill(Sheet *sheet, const Plan *plan, Slice frames, Progress *progress, Error *error) {
+static bool fill(Sheet *sheet, const Scheme *scheme, Slice frames, Progress *progress, Error *error) {
     if (!canvas_allocate(sheet->canvas, sheet->width, sheet->height, error)) return false;
     canvas_fill(sheet->canvas, (Area){0, 0, sheet->width, sheet->height}, COLOUR_MARGIN);
-    Reel reel = {.plan = plan, .frames = frames, .count = sheet->tiles, .take = paste_tile, .context = sheet};
+    Reel reel = {.scheme = scheme, .frames = frames, .count = sheet->tiles, .take = paste_tile, .context = sheet};
     for (int i = 0; i < sheet->tiles; i++)
-        if (!recording_step(plan->recording, reel_frame(&reel, i), &sheet->steps[i], error)) return false;
-    return reel_play(&reel, progress, "tiles", error) && annotate(sheet, plan, error);
+        if (!recording_step(scheme->recording, reel_frame(&reel, i), &sheet->steps[i], error)) return false;
+    return reel_play(&reel, progress, "tiles", error) && annotate(sheet, scheme, error);
 }
 
 bool sheet_paint(Recording *recording, const Look *look, Slice frames, Progress *progress, Canvas *sheet,
@@ -120,8 +120,8 @@ bool sheet_paint(Recording *recording, const Look *look, Slice frames, Progress 
     tile.width_px = layout.tile_width;
     tile.height_px = layout.tile_height;
     tile.caption = tile.legend = false;
-    Plan *plan = plan_create(recording, &tile, error);
-    bool painted = plan && fill(&layout, plan, frames, progress, error);
-    free(plan);
+    Scheme *scheme = scheme_create(recording, &tile, error);
+    bool painted = scheme && fill(&layout, scheme, frames, progress, error);
+    free(scheme);
     return painted;
 }

@@ -4,7 +4,7 @@
 
 #include "base/progress.h"
 #include "base/slice.h"
-#include "render/plan.h"
+#include "render/scheme.h"
 
 // The sheet is as wide as the look's picture, within what stays legible, and as high as it needs to be. The caller
 // frees its pixels, whatever the result.

@@ -2,14 +2,14 @@
 #ifndef RENDER_SHOT_H
 #define RENDER_SHOT_H
 
-#include "render/plan.h"
+#include "render/scheme.h"
 
 typedef struct {
-    const Plan *plan;
+    const Scheme *scheme;
     int64_t frame, step;
     View view;
     Canvas *canvas;
-    Batch *batches; // scratch space for two
+    AgentBlock *blocks; // scratch space for two
 } Shot;
 
 #endif

@@ -1,4 +1,4 @@
-#include "render/plan.h"
+#include "render/scheme.h"
 
 #include "base/memory.h"
 #include "base/quantity.h"
@@ -9,18 +9,18 @@
 
 static const double LEAST_GLYPH_PX = 2; // below this a triangle has no direction, and density says more
 
-bool plan_view(const Plan *plan, int64_t frame, Batch *batch, View *view, Error *error) {
-    Point centre = plan->look.centre;
-    if (plan->look.camera == CAMERA_ON_FLOCK && !flock_centre(plan->recording, frame, batch, &centre, error))
+bool scheme_view(const Scheme *scheme, int64_t frame, AgentBlock *block, View *view, Error *error) {
+    Point centre = scheme->look.centre;
+    if (scheme->look.camera == CAMERA_ON_FLOCK && !flock_centre(scheme->recording, frame, block, &centre, error))
         return false;
-    if (plan->look.camera == CAMERA_ON_AGENT) {
-        size_t agent = (size_t)plan->look.followed;
-        if (!recording_read(plan->recording, frame, AGENTS_ALL, agent, agent + 1, batch, error)) return false;
-        centre = batch_position(batch, 0);
+    if (scheme->look.camera == CAMERA_ON_AGENT) {
+        size_t agent = (size_t)scheme->look.followed;
+        if (!recording_read(scheme->recording, frame, AGENTS_ALL, agent, agent + 1, block, error)) return false;
+        centre = block_position(block, 0);
     }
     if (!isfinite(centre.x) || !isfinite(centre.y))
-        centre = (Point){plan->scenario->width / 2, plan->scenario->height / 2};
-    *view = view_make(plan->scenario, plan->stage, centre, plan->look.zoom);
+        centre = (Point){scheme->scenario->width / 2, scheme->scenario->height / 2};
+    *view = view_make(scheme->scenario, scheme->stage, centre, scheme->look.zoom);
     return true;
 }
 
@@ -41,18 +41,19 @@ static bool check_camera(const Look *look, const RunInfo *run, Error *error) {
 }
 
 // A picture that is too small for a legible caption gets none.
-static void lay_out(Plan *plan) {
-    Look *look = &plan->look;
-    plan->text_px = fmax(11, round(sqrt((double)look->width_px * look->height_px) / 76));
-    int strip_px = (int)(2.6 * plan->text_px);
-    if (look->height_px < 4 * strip_px || look->width_px < 10 * plan->text_px) look->caption = look->legend = false;
-    plan->stage = (Area){0, 0, look->width_px, look->height_px - (look->caption || look->legend ? strip_px : 0)};
+static void lay_out(Scheme *scheme) {
+    Look *look = &scheme->look;
+    scheme->text_px = fmax(11, round(sqrt((double)look->width_px * look->height_px) / 76));
+    int strip_px = (int)(2.6 * scheme->text_px);
+    if (look->height_px < 4 * strip_px || look->width_px < 10 * scheme->text_px) look->caption = look->legend = false;
+    scheme->stage = (Area){0, 0, look->width_px, look->height_px - (look->caption || look->legend ? strip_px : 0)};
 }
 
-static bool choose_zoom(Plan *plan, Error *error) {
-    if (plan->look.zoom > 0) return true;
-    plan->look.zoom = 1;
-    return plan->look.camera != CAMERA_ON_FLOCK || flock_zoom(plan->recording, plan->stage, &plan->look.zoom, error);
+static bool choose_zoom(Scheme *scheme, Error *error) {
+    if (scheme->look.zoom > 0) return true;
+    scheme->look.zoom = 1;
+    return scheme->look.camera != CAMERA_ON_FLOCK ||
+           flock_zoom(scheme->recording, scheme->stage, &scheme->look.zoom, error);
 }
 
 typedef struct {
@@ -60,27 +61,27 @@ typedef struct {
     double seen;
 } Census;
 
-static void count_in_view(void *context, const Batch *batch) {
+static void count_in_view(void *context, const AgentBlock *block) {
     Census *census = context;
-    for (size_t i = 0; i < batch->count; i++)
-        census->seen += view_shows(&census->view, view_project(&census->view, batch_position(batch, i)), 0);
+    for (size_t i = 0; i < block->count; i++)
+        census->seen += view_shows(&census->view, view_project(&census->view, block_position(block, i)), 0);
 }
 
 // How crowded the view is: as if the prey were spread evenly, or as in the first or last frame if that is more.
-static bool measure_crowding(Plan *plan, Batch *batch, Error *error) {
-    int64_t frames[] = {0, plan->run->progress.frames_written - 1};
+static bool measure_crowding(Scheme *scheme, AgentBlock *block, Error *error) {
+    int64_t frames[] = {0, scheme->run->progress.frames_written - 1};
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
         Census census = {.seen = 0};
-        if (!plan_view(plan, frames[i], batch, &census.view, error)) return false;
+        if (!scheme_view(scheme, frames[i], block, &census.view, error)) return false;
         const View *view = &census.view;
-        if (plan->look.zoom > 1 &&
-            !recording_visit(plan->recording, frames[i], AGENTS_PREY, batch, count_in_view, &census, error))
+        if (scheme->look.zoom > 1 &&
+            !recording_visit(scheme->recording, frames[i], AGENTS_PREY, block, count_in_view, &census, error))
             return false;
         double world_pixels = view->world.x * view->scale * view->world.y * view->scale;
         double port_pixels = (double)(view->port.right - view->port.left) * (view->port.bottom - view->port.top);
-        double crowding = fmax(fmax(plan->run->plan.prey, 1) / world_pixels, census.seen / fmax(port_pixels, 1));
-        plan->prey_per_pixel = fmax(plan->prey_per_pixel, crowding);
-        plan->scale = view->scale;
+        double crowding = fmax(fmax(scheme->run->plan.prey, 1) / world_pixels, census.seen / fmax(port_pixels, 1));
+        scheme->prey_per_pixel = fmax(scheme->prey_per_pixel, crowding);
+        scheme->scale = view->scale;
     }
     return true;
 }
@@ -92,11 +93,11 @@ static double body_length(const ModelSettings *model) {
 
 // Glyphs are drawn to scale, but larger where there is room and they would be specks, and never so large that a crowd
 // becomes one blot.
-static void size_glyphs(Plan *plan) {
-    Look *look = &plan->look;
-    double spacing_px = 1 / sqrt(plan->prey_per_pixel);
-    double stage_px = sqrt((double)plan->stage.right * plan->stage.bottom);
-    double to_scale_px = body_length(&plan->scenario->model) * plan->scale;
+static void size_glyphs(Scheme *scheme) {
+    Look *look = &scheme->look;
+    double spacing_px = 1 / sqrt(scheme->prey_per_pixel);
+    double stage_px = sqrt((double)scheme->stage.right * scheme->stage.bottom);
+    double to_scale_px = body_length(&scheme->scenario->model) * scheme->scale;
     double legible_px = fmax(stage_px / 110, 8);
     double least_px = fmin(0.5 * spacing_px, legible_px);
     double most_px = fmin(0.8 * spacing_px, fmax(stage_px / 45, 12));
@@ -106,10 +107,10 @@ static void size_glyphs(Plan *plan) {
     if (look->glyph_px == 0) look->glyph_px = fmax(chosen_px, LEAST_GLYPH_PX);
 
     double predator_spacing_px =
-        plan->scale * sqrt(plan->scenario->width * plan->scenario->height / fmax(plan->run->plan.predators, 1));
+        scheme->scale * sqrt(scheme->scenario->width * scheme->scenario->height / fmax(scheme->run->plan.predators, 1));
     double visible_px = fmin(0.11 * predator_spacing_px, legible_px);
-    plan->predator_px = fmax(fmin(2.4 * look->glyph_px, 1.5 * look->glyph_px + 6), visible_px);
-    plan->goal_px = fmax(fmax(0.9 * look->glyph_px, stage_px / 90), 6);
+    scheme->predator_px = fmax(fmin(2.4 * look->glyph_px, 1.5 * look->glyph_px + 6), visible_px);
+    scheme->goal_px = fmax(fmax(0.9 * look->glyph_px, stage_px / 90), 6);
 }
 
 // The timeline may raise the speed; a sample of the run's steps is near enough for a colour scale.
@@ -124,25 +125,25 @@ static double find_top_speed(const RunPlan *run) {
     return top > 0 ? top : 1;
 }
 
-Plan *plan_create(Recording *recording, const Look *look, Error *error) {
+Scheme *scheme_create(Recording *recording, const Look *look, Error *error) {
     const RunInfo *run = recording_info(recording);
     if (!check_camera(look, run, error)) return NULL;
-    Plan *plan = memory_allocate(1, sizeof *plan, error);
-    if (!plan) return NULL;
-    *plan = (Plan){.recording = recording, .run = run, .scenario = run->plan.scenario, .look = *look};
-    lay_out(plan);
+    Scheme *scheme = memory_allocate(1, sizeof *scheme, error);
+    if (!scheme) return NULL;
+    *scheme = (Scheme){.recording = recording, .run = run, .scenario = run->plan.scenario, .look = *look};
+    lay_out(scheme);
 
-    Batch *batch = memory_allocate(1, sizeof *batch, error);
-    bool measured = batch && choose_zoom(plan, error) && measure_crowding(plan, batch, error);
-    free(batch);
+    AgentBlock *block = memory_allocate(1, sizeof *block, error);
+    bool measured = block && choose_zoom(scheme, error) && measure_crowding(scheme, block, error);
+    free(block);
     if (!measured) {
-        free(plan);
+        free(scheme);
         return NULL;
     }
-    size_glyphs(plan);
+    size_glyphs(scheme);
     if (look->colouring == COLOURING_AUTO)
-        plan->look.colouring = plan->look.style == STYLE_DENSITY ? COLOURING_HEADING : COLOURING_SPECIES;
-    plan->top_speed = find_top_speed(&run->plan);
-    palette_fill(&plan->palette);
-    return plan;
+        scheme->look.colouring = scheme->look.style == STYLE_DENSITY ? COLOURING_HEADING : COLOURING_SPECIES;
+    scheme->top_speed = find_top_speed(&run->plan);
+    palette_fill(&scheme->palette);
+    return scheme;
 }
