@@ -68,8 +68,9 @@ static bool start_ffmpeg(Video *video, const Format *format, const char *size, c
     char *output = text_finish(&target, error);
     if (!output) return false;
     const char *pixels = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "bgr0" : "0rgb";
-    const char *words[2 * FORMAT_WORDS] = {"ffmpeg", "-v", "error", "-y",         "-f", "rawvideo", "-pix_fmt",
-                                           pixels,   "-s", size,    "-framerate", rate, "-i",       "pipe:0"};
+    // Without -xerror, ffmpeg exits with 0 when it cannot write the end of the file.
+    const char *words[2 * FORMAT_WORDS] = {"ffmpeg", "-v", "error", "-xerror",    "-y", "-f", "rawvideo", "-pix_fmt",
+                                           pixels,   "-s", size,    "-framerate", rate, "-i", "pipe:0"};
     size_t count = 0;
     while (words[count]) count++;
     for (const char *const *word = format->words; *word; word++) words[count++] = *word;

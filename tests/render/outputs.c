@@ -183,3 +183,21 @@ Test(render_outputs, a_failed_write_is_reported_and_leaves_no_broken_file) {
     outcome_expect_error(outcome, 1, "File too large");
     cr_assert_eq(scratch_count_entries(folder), 0);
 }
+
+Test(render_outputs, a_video_that_is_cut_short_is_a_failure_and_the_old_one_stays) {
+    const char *run = write_flight();
+    for (const char *const *name = WORDS("a.mp4", "a.gif"); *name; name++) {
+        const char *video = scratch_path(*name);
+        outcome_expect_success(RUN_RENDER(run, "--video", video, TINY));
+        const char *whole = scratch_copy(video, "whole");
+        size_t size = 0;
+        scratch_read(whole, &size);
+        Outcome outcome =
+            program_run((Launch){.program = "prlimit",
+                                 WORDS(scratch_format("--fsize=%zu", size - 1), program_built_path("boids-render"), run,
+                                       "--video", video, TINY, "--force")});
+        outcome_expect_error(outcome, 1, "File too large");
+        cr_assert(scratch_same_bytes(video, whole));
+    }
+    cr_assert_eq(scratch_count_entries(scratch_folder()), 4);
+}
