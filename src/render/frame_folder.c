@@ -42,11 +42,6 @@ static bool go_through_frames(const char *folder, bool remove, uint64_t *count, 
 }
 
 bool frame_folder_check(const char *folder, bool replace, Error *error) {
-    const char *extension = path_extension(folder);
-    bool is_video = strcasecmp(extension, ".mp4") == 0 || strcasecmp(extension, ".gif") == 0;
-    if (!files_exist(folder) && (is_video || strcasecmp(extension, FRAME_SUFFIX) == 0))
-        return error_set(error, ERROR_INPUT, "-o names a folder for frames; did you mean %s %s?",
-                         is_video ? "--video" : "--sheet", folder);
     uint64_t count = 0;
     if (!go_through_frames(folder, false, &count, error)) return false;
     return count == 0 || replace ||
@@ -57,7 +52,7 @@ bool frame_folder_check(const char *folder, bool replace, Error *error) {
 
 bool frame_folder_clear(const char *folder, Error *error) {
     uint64_t count = 0;
-    return files_make_folders(folder, error) && go_through_frames(folder, true, &count, error);
+    return go_through_frames(folder, true, &count, error);
 }
 
 bool frame_folder_write(const char *folder, int64_t frame, const Canvas *picture, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "render/video.h"
 #include "render/view.h"
 
 #include <string.h>
@@ -106,6 +107,18 @@ static bool read_look(const Arguments *arguments, Look *look, Error *error) {
     return read_size(arguments_text(arguments, "size"), look, error) && read_camera(arguments, look, error);
 }
 
+static bool is_png_name(const char *path) {
+    return strcasecmp(path_extension(path), ".png") == 0;
+}
+
+static bool check_folder_name(const char *folder, Error *error) {
+    if (strcmp(folder, "-") == 0)
+        return error_set(error, ERROR_INPUT, "frames cannot go to standard output; give -o a folder, or use --video");
+    if (files_exist(folder) || !(video_is_named(folder) || is_png_name(folder))) return true;
+    return error_set(error, ERROR_INPUT, "-o names a folder for frames; did you mean %s %s?",
+                     is_png_name(folder) ? "--sheet" : "--video", folder);
+}
+
 bool request_read(const Arguments *arguments, Job *job, Error *error) {
     *job = (Job){
         .run_path = arguments->operands[0],
@@ -118,7 +131,9 @@ bool request_read(const Arguments *arguments, Job *job, Error *error) {
     };
     if (!job->folder && !job->sheet_path && !job->video_path)
         return error_set(error, ERROR_INPUT, "nothing to write; give -o DIR, --sheet FILE.png or --video FILE.mp4");
-    if (job->sheet_path && strcasecmp(path_extension(job->sheet_path), ".png") != 0)
+    if (job->folder && !check_folder_name(job->folder, error)) return false;
+    if (job->video_path && !video_check(job->video_path, job->frames_per_second, error)) return false;
+    if (job->sheet_path && !is_png_name(job->sheet_path))
         return error_set(error, ERROR_INPUT, "--sheet %s: the name must end in .png", job->sheet_path);
     if (!job->video_path && arguments_has(arguments, "fps"))
         return error_set(error, ERROR_INPUT, "--fps is the rate of a video; add --video FILE.mp4");

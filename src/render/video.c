@@ -4,8 +4,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -18,15 +20,20 @@ enum { FORMAT_WORDS = 16, PIPE_BYTES = 1 << 20 };
 
 typedef struct {
     const char *extension;
+    double most_frames_per_second;
     const char *words[FORMAT_WORDS];
 } Format;
 
 // Players want even sides and 4:2:0. A GIF gets a palette for each frame: with one for all, ffmpeg would hold them all.
+// A GIF counts time in hundredths of a second, and players show a frame of less than two for ten.
 static const Format FORMATS[] = {
     {".mp4",
+     INFINITY,
      {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p", "-colorspace", "bt709",
       "-color_primaries", "bt709", "-crf", "20", "-preset", "faster", "-movflags", "+faststart", "-f", "mp4"}},
-    {".gif", {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", "-f", "gif"}},
+    {".gif",
+     50,
+     {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", "-f", "gif"}},
 };
 
 struct Video {
@@ -36,11 +43,23 @@ struct Video {
     int log;      // what it printed
 };
 
-static const Format *find_format(const char *path, Error *error) {
+static const Format *find_format(const char *path) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
         if (strcasecmp(path_extension(path), FORMATS[i].extension) == 0) return &FORMATS[i];
-    error_format(error, ERROR_INPUT, "--video %s: the name must end in .mp4 or .gif", path);
     return NULL;
+}
+
+bool video_is_named(const char *path) {
+    return find_format(path) != NULL;
+}
+
+bool video_check(const char *path, double frames_per_second, Error *error) {
+    const Format *format = find_format(path);
+    if (!format) return error_set(error, ERROR_INPUT, "--video %s: the name must end in .mp4 or .gif", path);
+    return frames_per_second <= format->most_frames_per_second ||
+           error_set(error, ERROR_INPUT,
+                     "--fps %g: a %s plays at most %g frames a second; skip frames instead, as with --frames ::2",
+                     frames_per_second, format->extension, format->most_frames_per_second);
 }
 
 // ffmpeg gets a process group of its own, so that Ctrl-C reaches only us and we decide what becomes of the video.
@@ -93,8 +112,9 @@ static bool start_ffmpeg(Video *video, const Format *format, const char *size, c
 
 Video *video_start(const char *path, int width_px, int height_px, double frames_per_second, bool replace,
                    Error *error) {
-    const Format *format = find_format(path, error);
-    Video *video = format ? memory_allocate(1, sizeof *video, error) : NULL;
+    const Format *format = find_format(path);
+    assert(format);
+    Video *video = memory_allocate(1, sizeof *video, error);
     if (!video) return NULL;
     *video = (Video){.input = -1, .log = -1};
     char size[32];

@@ -7,7 +7,11 @@
 
 typedef struct Video Video;
 
-// The path's extension, .mp4 or .gif, chooses the format. After success call one of video_finish and video_discard.
+// The path's extension, .mp4 or .gif, chooses the format. Neither of these touches a file.
+bool video_is_named(const char *path);
+bool video_check(const char *path, double frames_per_second, Error *error);
+
+// Takes what video_check accepts. After success call one of video_finish and video_discard.
 Video *video_start(const char *path, int width_px, int height_px, double frames_per_second, bool replace, Error *error);
 bool video_add(Video *video, const Canvas *picture, Error *error);
 bool video_finish(Video *video, Error *error);

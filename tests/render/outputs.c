@@ -85,12 +85,16 @@ Test(render_outputs, bad_options_are_explained_and_nothing_is_made) {
         {"--color", "red", "heading"},
         {"--sheet", "a.jpg", ".png"},
         {"--fps", "10", "--video"},
+        {"--video", "a.avi", ".mp4 or .gif"},
+        {"-o", "-", "standard output"},
     };
     const char *run = write_flight();
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
         outcome_expect_error(RUN_RENDER(run, "-o", scratch_path("out"), CASES[i][0], CASES[i][1]), 2, CASES[i][2]);
     outcome_expect_error(RUN_RENDER(run), 2, "nothing to write");
     outcome_expect_error(RUN_RENDER(run, "-o", scratch_path("a.mp4")), 2, "did you mean --video");
+    outcome_expect_error(RUN_RENDER(run, "-o", scratch_path("a.png")), 2, "did you mean --sheet");
+    outcome_expect_error(RUN_RENDER(run, "--video", scratch_path("a.gif"), "--fps", "60"), 2, "at most 50 frames");
     outcome_expect_error(RUN_RENDER(run, "-o", run), 2, "not a folder");
     cr_assert_eq(scratch_count_entries(scratch_folder()), 1);
 }
