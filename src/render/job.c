@@ -21,6 +21,11 @@ typedef struct {
     Video *video;
 } Outlets;
 
+// The tiles of a sheet are smaller, and have a scheme of their own.
+static bool has_whole_frames(const Job *job) {
+    return job->folder || job->video_path;
+}
+
 static bool choose_frames(const Job *job, const RunInfo *run, Slice *frames, Error *error) {
     int64_t written = run->progress.frames_written;
     if (!slice_parse(job->frames, written, frames, error)) return error_prefix(error, "--frames");
@@ -53,8 +58,7 @@ static bool give_warnings(const Job *job, const Scheme *scheme, const Warner *wa
                    run->being_written ? "is still being written" : "was interrupted",
                    quantity_count((uint64_t)run->progress.frames_written).text,
                    quantity_count((uint64_t)schedule_count(run_plan_frames(&run->plan))).text);
-    if (job->look.grid && !scenery_grid_shows(scheme, run->plan.first_step))
-        warner_say(warner, "--grid: the cells are too small to draw; add --zoom or raise --size");
+    if (has_whole_frames(job)) scenery_warn_of_fine_grid(scheme, "the frames", warner);
 
     const AgentSettings *start = &scheme->scenario->agents;
     bool starts_everywhere = start->region.shape == SHAPE_NONE && !start->file;
@@ -94,9 +98,10 @@ static bool play(const Job *job, const Scheme *scheme, Slice frames, Progress *p
     return false;
 }
 
-static bool write_sheet(const Job *job, Recording *recording, Slice frames, Progress *progress, Error *error) {
+static bool write_sheet(const Job *job, Recording *recording, Slice frames, Progress *progress, const Warner *warner,
+                        Error *error) {
     Canvas sheet;
-    bool written = sheet_paint(recording, &job->look, frames, progress, &sheet, error) &&
+    bool written = sheet_paint(recording, &job->look, frames, progress, warner, &sheet, error) &&
                    png_file_write(&sheet, job->sheet_path, PNG_SMALL, job->replace, error);
     free(sheet.pixels);
     return written;
@@ -108,10 +113,10 @@ bool job_perform(const Job *job, Progress *progress, const Warner *warner, int64
     const RunInfo *run = recording_info(recording);
     Slice frames = {0};
     Scheme *scheme = choose_frames(job, run, &frames, error) ? scheme_create(recording, &job->look, error) : NULL;
-    bool ok = scheme && painter_check_memory(scheme, error) && check_outputs(job, error) &&
+    bool ok = scheme && (!has_whole_frames(job) || painter_check_memory(scheme, error)) && check_outputs(job, error) &&
               give_warnings(job, scheme, warner, error);
-    if (ok && (job->folder || job->video_path)) ok = play(job, scheme, frames, progress, error);
-    if (ok && job->sheet_path) ok = write_sheet(job, recording, frames, progress, error);
+    if (ok && has_whole_frames(job)) ok = play(job, scheme, frames, progress, error);
+    if (ok && job->sheet_path) ok = write_sheet(job, recording, frames, progress, warner, error);
     *frame_count = frames.count;
     free(scheme);
     recording_close(recording);

@@ -12,8 +12,13 @@ static double cell_length(const Scheme *scheme, int64_t step) {
     return model_perception(&model);
 }
 
-bool scenery_grid_shows(const Scheme *scheme, int64_t step) {
+static bool grid_shows(const Scheme *scheme, int64_t step) {
     return cell_length(scheme, step) * scheme->scale >= LEAST_CELL_PX;
+}
+
+void scenery_warn_of_fine_grid(const Scheme *scheme, const char *where, const Warner *warner) {
+    if (scheme->look.grid && !grid_shows(scheme, scheme->run->plan.first_step))
+        warner_say(warner, "--grid: the cells are too small to draw in %s; add --zoom or raise --size", where);
 }
 
 // The grid lines across one axis. They start at the world's origin, so a torus may have one narrow cell at its seam.
@@ -101,7 +106,7 @@ bool scenery_draw_under(const Shot *shot, Error *error) {
     Canvas *canvas = shot->canvas;
     canvas_fill(canvas, (Area){0, 0, canvas->width, canvas->height}, COLOUR_MARGIN);
     canvas_fill(canvas, shot->view.port, COLOUR_GROUND);
-    if (shot->scheme->look.grid && scenery_grid_shows(shot->scheme, shot->step)) {
+    if (shot->scheme->look.grid && grid_shows(shot->scheme, shot->step)) {
         draw_grid_lines(shot, true);
         draw_grid_lines(shot, false);
     }

@@ -10,8 +10,8 @@ bool scenery_draw_under(const Shot *shot, Error *error);
 // The goals, which a crowd would hide, and the world's edge.
 bool scenery_draw_over(const Shot *shot, Error *error);
 
-// Whether the grid's cells are wide enough to draw.
-bool scenery_grid_shows(const Scheme *scheme, int64_t step);
+// Warns if a grid was asked for and is too fine to draw at the run's start. `where` names the pictures.
+void scenery_warn_of_fine_grid(const Scheme *scheme, const char *where, const Warner *warner);
 
 // Adds a five-pointed star to the pen's path.
 void scenery_trace_star(cairo_t *pen, Point centre, double radius_px);

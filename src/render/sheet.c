@@ -6,7 +6,9 @@
 #include "render/chart.h"
 #include "render/legend.h"
 #include "render/lettering.h"
+#include "render/painter.h"
 #include "render/reel.h"
+#include "render/scenery.h"
 
 #include <stdlib.h>
 
@@ -110,8 +112,8 @@ static bool fill(Sheet *sheet, const Scheme *scheme, Slice frames, Progress *pro
     return reel_play(&reel, progress, "tiles", error) && annotate(sheet, scheme, error);
 }
 
-bool sheet_paint(Recording *recording, const Look *look, Slice frames, Progress *progress, Canvas *sheet,
-                 Error *error) {
+bool sheet_paint(Recording *recording, const Look *look, Slice frames, Progress *progress, const Warner *warner,
+                 Canvas *sheet, Error *error) {
     *sheet = (Canvas){0};
     Sheet layout = {.canvas = sheet, .look = look};
     if (!read_curves(&layout, recording_reader(recording), error)) return false;
@@ -121,7 +123,8 @@ bool sheet_paint(Recording *recording, const Look *look, Slice frames, Progress 
     tile.height_px = layout.tile_height;
     tile.caption = tile.legend = false;
     Scheme *scheme = scheme_create(recording, &tile, error);
-    bool painted = scheme && fill(&layout, scheme, frames, progress, error);
+    if (scheme) scenery_warn_of_fine_grid(scheme, "the sheet", warner);
+    bool painted = scheme && painter_check_memory(scheme, error) && fill(&layout, scheme, frames, progress, error);
     free(scheme);
     return painted;
 }

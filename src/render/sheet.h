@@ -8,6 +8,7 @@
 
 // The sheet is as wide as the look's picture, within what stays legible, and as high as it needs to be. The caller
 // frees its pixels, whatever the result.
-bool sheet_paint(Recording *recording, const Look *look, Slice frames, Progress *progress, Canvas *sheet, Error *error);
+bool sheet_paint(Recording *recording, const Look *look, Slice frames, Progress *progress, const Warner *warner,
+                 Canvas *sheet, Error *error);
 
 #endif

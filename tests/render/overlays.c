@@ -28,6 +28,14 @@ Test(render_overlays, a_grid_too_fine_to_draw_is_left_out_with_a_warning) {
         picture_find_other(picture_read(scratch_path("out/frame_000000.png")), EVERYWHERE, COLOUR_GROUND).count, 0);
 }
 
+Test(render_overlays, a_grid_that_only_the_sheet_lacks_is_pointed_out_too) {
+    const char *run = film_write((Film){.scenario = "{'world': {'width': 5000, 'height': 3000}, 'steps': 0}"});
+    Outcome outcome = outcome_expect_success(RUN_RENDER(run, "-o", scratch_path("out"), "--sheet",
+                                                        scratch_path("sheet.png"), "--grid", "--size", "640x480"));
+    ASSERT_CONTAINS(outcome.err, "too small to draw in the sheet");
+    cr_assert_null(strstr(outcome.err, "in the frames"));
+}
+
 Test(render_overlays, vectors_lead_the_agent_in_proportion_to_its_speed) {
     const char *run =
         film_write((Film){.scenario = SMALL_WORLD(""), BIRDS(PREY(100, 100, 3, 0), PREY(300, 100, 0, 1.5F))});
