@@ -95,6 +95,11 @@ void files_occupy_standard_streams(void) {
         if (fcntl(stream, F_GETFD) < 0) (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+bool files_flush_printed(FILE *stream, Error *error) {
+    if ((fflush(stream) == 0 && !ferror(stream)) || errno == EPIPE) return true;
+    return error_set(error, ERROR_FAILURE, "cannot write to standard output: %s", strerror(errno));
+}
+
 bool files_exist(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;

@@ -39,6 +39,9 @@ char *path_hidden(const char *path, const char *suffix, Error *error);
 // What was closed still fails when it is used.
 void files_occupy_standard_streams(void);
 
+// Call it last in main, on standard output. Fails if something printed there was lost, unless its reader had left.
+bool files_flush_printed(FILE *stream, Error *error);
+
 // Whether anything has this name, a dangling link included.
 bool files_exist(const char *path);
 

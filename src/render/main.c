@@ -38,21 +38,25 @@ static bool render(const Arguments *arguments, Error *error) {
     return true;
 }
 
-int main(int argc, char **argv) {
-    files_occupy_standard_streams();
-    if (argc == 2 && strcmp(argv[1], "--version") == 0) {
+static bool perform(int count, char **words, Error *error) {
+    if (count > 0 && strcmp(words[0], "--version") == 0) {
         puts("boids-render " BOIDS_VERSION);
-        return 0;
+        return true;
     }
-    Error error = {0};
     Arguments arguments;
-    bool ok = arguments_parse(&RENDER_USAGE, argc - 1, argv + 1, &arguments, &error);
+    bool ok = arguments_parse(&RENDER_USAGE, count, words, &arguments, error);
     if (ok && arguments.help)
         usage_write(&RENDER_USAGE, stdout);
     else if (ok)
-        ok = render(&arguments, &error);
+        ok = render(&arguments, error);
     arguments_free(&arguments);
-    if (ok) return 0;
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    files_occupy_standard_streams();
+    Error error = {0};
+    if (perform(argc - 1, argv + 1, &error) && files_flush_printed(stdout, &error)) return 0;
     fprintf(stderr, "boids-render: %s\n", error.message);
     return stop_exit_code(&error);
 }

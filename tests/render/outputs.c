@@ -205,3 +205,9 @@ Test(render_outputs, a_video_that_is_cut_short_is_a_failure_and_the_old_one_stay
     }
     cr_assert_eq(scratch_count_entries(scratch_folder()), 4);
 }
+
+Test(render_outputs, text_that_cannot_be_printed_is_a_failure) {
+    Outcome outcome = program_run(
+        (Launch){.program = "sh", WORDS("-c", "\"$0\" --version > /dev/full", program_built_path("boids-render"))});
+    outcome_expect_error(outcome, 1, "cannot write to standard output");
+}
