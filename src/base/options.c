@@ -91,6 +91,12 @@ static bool read_value(GivenOption *given, Error *error) {
     return option->kind == OPTION_CHOICE ? read_choice(given, error) : read_number(given, error);
 }
 
+// In "-o --force" and "-o -q" the value was forgotten; one that really looks like an option follows an "=".
+static bool may_be_value(const Usage *usage, const char *word) {
+    if (word[0] != '-' || word[1] == '\0') return true;
+    return word[1] != '-' && (word[2] != '\0' || !find_lettered(usage, word[1]));
+}
+
 static bool asks_for_help(int count, char *const *words) {
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++)
         if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) return true;
@@ -125,8 +131,7 @@ bool arguments_parse(const Usage *usage, int count, char *const *words, Argument
         } else {
             GivenOption *given = &arguments->given[arguments->given_count++];
             if (!identify(usage, word, given, error)) return false;
-            // In "-o --force" the value was forgotten; one that really starts with two dashes follows an "=".
-            bool value_follows = i + 1 < count && strncmp(words[i + 1], "--", 2) != 0;
+            bool value_follows = i + 1 < count && may_be_value(usage, words[i + 1]);
             if (given->option->kind != OPTION_FLAG && !given->text && value_follows) given->text = words[++i];
             if (!read_value(given, error)) return false;
         }

@@ -4,7 +4,7 @@
 
 static const Option OPTIONS[] = {
     {"output", OPTION_TEXT, "FILE", .help = "Where to write", .letter = 'o'},
-    {"force", OPTION_FLAG, .help = "Replace"},
+    {"force", OPTION_FLAG, .help = "Replace", .letter = 'f'},
     {"count", OPTION_WHOLE, "N", .help = "How many", .least = 1, .most = 1e9},
     {"zoom", OPTION_NUMBER, "Z", .help = "How near", .least = -2, .most = 8},
     {"color", OPTION_CHOICE, "species|heading|speed", .help = "What the colour shows"},
@@ -61,6 +61,12 @@ Test(options, a_dash_and_everything_after_two_dashes_are_operands) {
     cr_assert_str_eq(arguments->operands[1], "--help");
 }
 
+Test(options, a_value_may_begin_with_a_dash) {
+    for (const char *const *value = WORDS("-", "-1", "-3:", "-file"); *value; value++)
+        cr_assert_str_eq(arguments_text(accepted(WORDS("a", "-o", *value)), "output"), *value);
+    cr_assert_str_eq(arguments_text(accepted(WORDS("a", "-o=-f")), "output"), "-f");
+}
+
 Test(options, mistakes_are_named) {
     expect_refusal(WORDS("a", "--froce"), "did you mean \"--force\"?");
     expect_refusal(WORDS("a", "-output", "x"), "did you mean \"--output\"?");
@@ -68,6 +74,7 @@ Test(options, mistakes_are_named) {
     expect_refusal(WORDS("a", "--force=yes"), "--force takes no value");
     expect_refusal(WORDS("a", "-o"), "--output needs a value");
     expect_refusal(WORDS("a", "-o", "--force"), "--output needs a value");
+    expect_refusal(WORDS("a", "-o", "-f"), "--output needs a value");
     expect_refusal(WORDS("a", "--output="), "--output needs a value");
     expect_refusal(WORDS("a", "--count", "2.5"), "must be a whole number");
     expect_refusal(WORDS("a", "--count", "0"), "at least 1");
