@@ -23,10 +23,22 @@ static char *name_run_file(const ExportJob *job, Error *error) {
     return absolute;
 }
 
+// Readers split a reference at a colon and trim its spaces, and XML has no control characters.
+static bool can_refer_to(const char *name) {
+    if (*name == ' ') return false;
+    for (size_t bytes = 0; *name; name += bytes) {
+        bytes = text_character_bytes(name);
+        if (bytes == 0 || *name == ':' || (unsigned char)*name < ' ') return false;
+    }
+    return true;
+}
+
 static char *escape_name(const char *name, Error *error) {
-    if (strpbrk(name, ":\n\r\t") || name[0] == ' ') {
-        error_format(error, ERROR_INPUT, "XDMF cannot refer to \"%s\"; rename it without colons or leading spaces",
-                     name);
+    if (!can_refer_to(name)) {
+        error_format(
+            error, ERROR_INPUT,
+            "XDMF cannot refer to \"%s\"; give it a UTF-8 name without colons, control characters or leading spaces",
+            name);
         return NULL;
     }
     Text text = {0};
