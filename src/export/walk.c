@@ -1,6 +1,7 @@
 #include "export/walk.h"
 
 #include "base/memory.h"
+#include "scenario/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,17 +33,23 @@ static double unwrap(const Walk *walk, Track *track, size_t axis, float position
     return position + track->laps[axis] * side;
 }
 
-static double top_speed_at(const RunPlan *plan, int64_t step) {
-    ModelSettings model = scenario_model_at(plan->scenario, step);
-    return model_speed(&model) * (plan->predators > 0 ? BOIDS_PREDATOR_SPEED : 1);
+// How far an agent can go between two steps, at each speed that the timeline sets on the way.
+static double greatest_reach(const RunPlan *plan, int64_t from_step, int64_t to_step) {
+    const Scenario *scenario = plan->scenario;
+    double reach = 0;
+    for (int64_t step = from_step, next = 0; step < to_step; step = next) {
+        next = timeline_next_change(scenario, step);
+        ModelSettings model = scenario_model_at(scenario, step);
+        reach += model_speed(&model) * scenario->dt * (double)((next < to_step ? next : to_step) - step);
+    }
+    return reach * (plan->predators > 0 ? BOIDS_PREDATOR_SPEED : 1);
 }
 
 static void warn_if_ambiguous(Walk *walk, int64_t step) {
-    const RunPlan *plan = walk->job->plan;
-    double speed = fmax(top_speed_at(plan, walk->step_before), top_speed_at(plan, step - 1));
-    double reach = speed * plan->scenario->dt * (double)(step - walk->step_before);
+    if (walk->warned) return;
+    double reach = greatest_reach(walk->job->plan, walk->step_before, step);
     double side = fmin(walk->sides[0], walk->sides[1]);
-    if (walk->warned || reach < side / 2) return;
+    if (reach < side / 2) return;
     walk->warned = true;
     warner_say(walk->job->request->warner,
                "an agent can move %g between two frames, which is over half the side of %g, so --unwrap may miss "

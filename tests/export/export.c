@@ -67,6 +67,14 @@ Test(export, unwrapping_warns_of_frames_too_far_apart) {
     ASSERT_CONTAINS(SUCCEEDS("export", "run.h5", "--unwrap").err, "smaller output.every");
 }
 
+Test(export, unwrapping_warns_of_a_burst_of_speed_between_two_frames) {
+    write_sample(
+        "{'steps': 100, 'agents': {'prey': 1}, 'output': {'every': 100}, 'model': {'max_speed': 1}, 'timeline':"
+        "[{'step': 10, 'set': {'model.max_speed': 30}}, {'step': 20, 'set': {'model.max_speed': 1}}]}",
+        0);
+    ASSERT_CONTAINS(SUCCEEDS("export", "run.h5", "--unwrap").err, "can move 390 between two frames");
+}
+
 Test(export, the_extension_chooses_xyz) {
     write_torus_paths();
     cr_assert_str_empty(EXPORTED("--frames", "1", "-o", "out.XYZ"));
