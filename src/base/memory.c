@@ -1,8 +1,8 @@
 #include "base/memory.h"
 
+#include "base/cgroup.h"
 #include "base/quantity.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -34,19 +34,10 @@ char *memory_copy_string(const char *text, Error *error) {
     return copy ? copy : out_of_memory(strlen(text), 1, error);
 }
 
-static uint64_t lowered_by_file(uint64_t limit, const char *path) {
-    FILE *file = fopen(path, "r");
-    if (!file) return limit;
-    char line[64];
-    uint64_t value = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
-    fclose(file);
-    return value > 0 && value < limit ? value : limit;
-}
-
 uint64_t memory_limit_bytes(void) {
     uint64_t limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    limit = lowered_by_file(limit, "/sys/fs/cgroup/memory.max");
-    limit = lowered_by_file(limit, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
+    uint64_t group_limit = cgroup_memory_bytes("/proc/self/cgroup", "/sys/fs/cgroup");
+    if (group_limit < limit) limit = group_limit;
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur < limit) limit = address_space.rlim_cur;
     return limit;
