@@ -1,4 +1,4 @@
-// Text: a growable buffer, files as editors and spreadsheets save them, numbers, and suggestions for mistyped names.
+// Text: a growable buffer, UTF-8, numbers, and suggestions for mistyped names.
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 

@@ -14,7 +14,7 @@ typedef struct {
     Look look;
 } Job;
 
-// Checks all that it can before it touches any output. `frame_count` becomes the number of frames chosen.
+// Checks all that it can before it writes or removes any file. `frame_count` becomes the number of frames chosen.
 bool job_perform(const Job *job, Progress *progress, const Warner *warner, int64_t *frame_count, Error *error);
 
 #endif

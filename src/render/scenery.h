@@ -7,7 +7,7 @@
 // The ground, the grid and the obstacles. It paints every pixel of the canvas.
 bool scenery_draw_under(const Shot *shot, Error *error);
 
-// The goals, which a crowd would hide, and the world's edge.
+// The goals, which a crowd would hide, and the walls.
 bool scenery_draw_over(const Shot *shot, Error *error);
 
 // Warns if a grid was asked for and is too fine to draw at the run's start. `where` names the pictures.
