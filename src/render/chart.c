@@ -24,8 +24,19 @@ static double y_of(const Axes *axes, double value) {
     return axes->box.bottom - share * (axes->box.bottom - axes->box.top);
 }
 
+static double value_spacing(const Curve *curve) {
+    return lettering_round_number(curve->top / 2);
+}
+
+// The room that the value axis needs for its labels, which are at most a digit longer than the first above zero.
+static double value_labels_px(cairo_t *pen, const Curve *curve, double em) {
+    char label[32];
+    snprintf(label, sizeof label, "%g", value_spacing(curve));
+    return fmax(4 * em, lettering_width(pen, label) + 1.2 * em);
+}
+
 static void draw_value_ticks(const Axes *axes) {
-    double spacing = lettering_round_number(axes->curve->top / 2);
+    double spacing = value_spacing(axes->curve);
     for (int tick = 0; tick * spacing <= axes->curve->top * 1.001; tick++) {
         double y = round(y_of(axes, tick * spacing));
         char label[32];
@@ -90,8 +101,8 @@ void chart_draw(cairo_t *pen, const Chart *chart) {
     double em = chart->text_px;
     Area area = chart->area;
     double overhang = lettering_width(pen, quantity_count((uint64_t)chart->curve->last_step).text) / 2;
-    Area box = {area.left + (int)(4 * em), area.top + (int)(2 * em), area.right - (int)(overhang + em / 2),
-                area.bottom - (int)(2 * em)};
+    Area box = {area.left + (int)value_labels_px(pen, chart->curve, em), area.top + (int)(2 * em),
+                area.right - (int)(overhang + em / 2), area.bottom - (int)(2 * em)};
     Axes axes = {pen, chart->curve, box, em};
     cairo_rectangle(pen, box.left, box.top, box.right - box.left, box.bottom - box.top);
     pen_colour(pen, COLOUR_GROUND);

@@ -119,6 +119,13 @@ Test(render_outputs, the_sheet_shows_the_run_above_its_step_time_and_polarisatio
     outcome_expect_error(RUN_RENDER(run, "--sheet", path), 2, "--force");
 }
 
+Test(render_outputs, the_sheet_has_room_for_the_labels_of_very_short_steps) {
+    const char *run = film_write((Film){.scenario = TEN_FRAMES, .step_ms = 0.001F});
+    outcome_expect_success(RUN_RENDER(run, "--sheet", scratch_path("sheet.png"), TINY));
+    int left = picture_find_other(picture_read(scratch_path("sheet.png")), EVERYWHERE, COLOUR_MARGIN).bounds.left;
+    cr_assert_geq(left, 4);
+}
+
 Test(render_outputs, a_sheet_needs_no_timing_and_takes_any_name_and_description) {
     const char *run =
         film_write((Film){.scenario = "{'steps': 0, 'description': 'Star\\u00e9\\n\\uffff \\ud83d\\udc26',"
