@@ -117,7 +117,7 @@ static bool check_hash(Trial *trial, Engine *engine, Error *error) {
         last.agents = trial->read_back + run * trial->agents;
         sum += state_hash(&last);
     }
-    HashText hash = state_hash_text(sum);
+    HashText hash = hash_text(sum);
     if (!*trial->hash.text) trial->hash = hash;
     if (strcmp(hash.text, trial->hash.text) == 0) return true;
     return error_set(error, ERROR_MISMATCH, "rejected: its hash is %s, but the workload's first pass gave %s",

@@ -2,11 +2,11 @@
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
+#include "base/hash_text.h"
 #include "base/json.h"
 #include "bench/statistics.h"
 #include "bench/variant.h"
 #include "bench/workload.h"
-#include "run/state.h"
 
 // One workload under one variant. A step advances the whole batch.
 typedef struct {

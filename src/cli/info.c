@@ -1,9 +1,9 @@
 // boids info
+#include "base/hash_text.h"
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/quantity.h"
 #include "cli/cli.h"
-#include "run/state.h"
 #include "store/run_reader.h"
 
 #include <inttypes.h>
@@ -65,7 +65,7 @@ static void write_run(JsonWriter *json, const RunInfo *info, const Findings *fin
     json_write_string(json, "status", run_status_name(info->status));
     json_write_bool(json, "being_written", info->being_written);
     json_write_string(json, "device", info->device);
-    json_write_string(json, "state_hash", info->status == RUN_COMPLETE ? state_hash_text(info->state_hash).text : NULL);
+    json_write_string(json, "state_hash", info->status == RUN_COMPLETE ? hash_text(info->state_hash).text : NULL);
     json_write_whole(json, "agents", (int64_t)run_plan_agents(plan));
     json_write_whole(json, "prey", plan->prey);
     json_write_whole(json, "predators", plan->predators);
@@ -129,7 +129,7 @@ static void print_text(const RunInfo *info, const Findings *findings) {
     if (findings->checkpoint_step >= 0) printf("checkpoint   step %s\n", count_of(findings->checkpoint_step).text);
     printf("device       %s\n", text_excerpt(info->device).text);
     if (!isnan(findings->mean_step_ms)) printf("step time    %.3g ms on average\n", findings->mean_step_ms);
-    if (info->status == RUN_COMPLETE) printf("state hash   %s\n", state_hash_text(info->state_hash).text);
+    if (info->status == RUN_COMPLETE) printf("state hash   %s\n", hash_text(info->state_hash).text);
     if (!findings->observed) return;
     printf("series       %s rows; at step %s:\n", count_of(info->progress.series_written).text,
            count_of(findings->observed_step).text);

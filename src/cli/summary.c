@@ -1,8 +1,8 @@
 #include "cli/summary.h"
 
 #include "base/clock.h"
+#include "base/hash_text.h"
 #include "base/quantity.h"
-#include "run/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +49,7 @@ static bool print_json(const Summary *summary, Error *error) {
     json_write_whole(&writer, "first_step", result->first_step);
     json_write_whole(&writer, "steps", result->step - result->first_step);
     json_write_whole(&writer, "steps_run", result->steps_run);
-    json_write_string(&writer, "state_hash", state_hash_text(result->hash).text);
+    json_write_string(&writer, "state_hash", hash_text(result->hash).text);
     json_write_number(&writer, "ms_per_step", ms_per_step(result));
     json_write_number(&writer, "agent_steps_per_second", agent_steps_per_second(result));
     json_write_number(&writer, "wall_seconds", clock_seconds() - summary->began_seconds);
@@ -97,7 +97,7 @@ static void print_table(const Summary *summary) {
         printf("%.6g\n", result->observation.value[observable]);
     }
     print_label("state_hash");
-    puts(state_hash_text(result->hash).text);
+    puts(hash_text(result->hash).text);
     if (!summary->output) return;
     print_label("output");
     puts(summary->output);
@@ -110,5 +110,5 @@ bool summary_end(const Summary *summary, const Cli *cli, bool run_ended, Error *
     if (!run_ended) return false;
     if (!summary->expects_hash || summary->result.hash == summary->expected_hash) return true;
     return error_set(error, ERROR_MISMATCH, "the state hash is %s, but %s was expected",
-                     state_hash_text(summary->result.hash).text, state_hash_text(summary->expected_hash).text);
+                     hash_text(summary->result.hash).text, hash_text(summary->expected_hash).text);
 }

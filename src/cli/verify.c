@@ -1,9 +1,9 @@
 // boids verify
 #include "run/verify.h"
+#include "base/hash_text.h"
 #include "base/memory.h"
 #include "base/quantity.h"
 #include "cli/cli.h"
-#include "run/state.h"
 
 #include <stdlib.h>
 
@@ -45,7 +45,7 @@ static void write_trial(JsonWriter *writer, const Trial *trial) {
     json_write_string(writer, "walk", WALK_NAMES[trial->walk]);
     json_write_string(writer, "verdict", VERDICT_NAMES[trial->verdict]);
     json_write_whole(writer, "steps", trial->steps);
-    json_write_string(writer, "state_hash", state_hash_text(trial->hash).text);
+    json_write_string(writer, "state_hash", hash_text(trial->hash).text);
     if (trial->verdict == VERDICT_DIFFERS) json_write_whole(writer, "step", trial->step);
     if (trial->agent >= 0) json_write_whole(writer, "agent", trial->agent);
     if (trial->verdict != VERDICT_SAME) json_write_string(writer, "note", trial->note.message);
@@ -58,7 +58,7 @@ static bool print_json(const Verification *verification, Error *error) {
     json_write_bool(&writer, "agree", !worst_trial(verification));
     json_write_whole(&writer, "agents", (int64_t)verification->agents);
     json_write_whole(&writer, "steps", verification->trials[0].steps);
-    json_write_string(&writer, "state_hash", state_hash_text(verification->trials[0].hash).text);
+    json_write_string(&writer, "state_hash", hash_text(verification->trials[0].hash).text);
     json_open_array(&writer, "trials", JSON_LINES);
     for (size_t i = 0; i < verification->trial_count; i++) write_trial(&writer, &verification->trials[i]);
     json_close(&writer);
@@ -73,7 +73,7 @@ static void print_table(const Verification *verification) {
         // The hash of an earlier step would look like a mismatch.
         bool at_end = trial->steps == reference->steps && trial->verdict != VERDICT_SKIPPED;
         printf("%-9s  %9s  %-16s  %-9s  %s\n", trial == reference ? "reference" : VERDICT_NAMES[trial->verdict],
-               quantity_count((uint64_t)trial->steps).text, at_end ? state_hash_text(trial->hash).text : "-",
+               quantity_count((uint64_t)trial->steps).text, at_end ? hash_text(trial->hash).text : "-",
                WALK_NAMES[trial->walk], trial->device->name);
         if (trial->verdict != VERDICT_SAME) printf("  %s\n", trial->note.message);
     }

@@ -2,9 +2,7 @@
 
 #include "base/memory.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 void state_free(State *state) {
@@ -35,12 +33,6 @@ uint64_t state_hash(const State *state) {
     }
     uint64_t scale = joined(ilogb(state->quanta.position), ilogb(state->quanta.velocity));
     return scramble(sum + scramble(scale + golden_ratio));
-}
-
-HashText state_hash_text(uint64_t hash) {
-    HashText text;
-    snprintf(text.text, sizeof text.text, "%016" PRIx64, hash);
-    return text;
 }
 
 // The largest float that is below the side, both as written and as a reader would round it to float32.

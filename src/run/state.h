@@ -28,13 +28,6 @@ static inline size_t state_row(const State *state, size_t index) {
 // Covers the quanta and each row's species, position and velocity. It is the same on every machine.
 uint64_t state_hash(const State *state);
 
-typedef struct {
-    char text[17];
-} HashText;
-
-// 16 lower-case hex digits.
-HashText state_hash_text(uint64_t hash);
-
 // The speed that one stored unit of velocity stands for. For a heading, that follows the speed at the state's step.
 double state_velocity_unit(const State *state, const Scenario *scenario);
 

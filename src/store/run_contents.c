@@ -1,6 +1,7 @@
 // Opens a run file, and checks that its parts agree with each other.
 #include "store/run_contents.h"
 
+#include "base/hash_text.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "store/claim.h"
@@ -60,12 +61,10 @@ static bool read_status(RunReader *reader, Error *error) {
 static bool read_hash(RunReader *reader, Error *error) {
     char *text = hdf_get_text(reader->file, run_field_name(FIELD_STATE_HASH), error);
     if (!text) return false;
-    size_t digits = run_field_text_bytes(FIELD_STATE_HASH);
-    bool valid = strlen(text) == digits && strspn(text, "0123456789abcdef") == digits;
-    if (valid) reader->info.state_hash = strtoull(text, NULL, 16);
+    bool valid = hash_text_read(text, &reader->info.state_hash);
     free(text);
     return valid || reader->info.status != RUN_COMPLETE ||
-           error_set(error, ERROR_INPUT, "its state_hash is not %zu hexadecimal digits", digits);
+           error_set(error, ERROR_INPUT, "its state_hash is not %d hexadecimal digits", HASH_TEXT_DIGITS);
 }
 
 // The writer sets the status last, so it is read first.

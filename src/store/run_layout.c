@@ -1,5 +1,7 @@
 #include "store/run_layout.h"
 
+#include "base/hash_text.h"
+
 #include <stdio.h>
 #include <zlib.h>
 
@@ -105,7 +107,7 @@ static const struct {
     size_t text_bytes;
 } FIELDS[FIELD_COUNT] = {
     {"status", sizeof "interrupted" - 1},
-    {"state_hash", 2 * sizeof(uint64_t)},
+    {"state_hash", HASH_TEXT_DIGITS},
     {"device", FIELD_MOST_BYTES},
     {"steps_done", 0},
     {"frames_written", 0},

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/hash_text.h"
 #include "base/memory.h"
 #include "store/claim.h"
 #include "store/disk.h"
@@ -320,9 +321,8 @@ bool run_writer_finish(RunWriter *writer, int64_t step, const Agent *agents, uin
 
     assert(writer->given.frames_written == schedule_count(writer->frames));
     assert(writer->given.series_written == schedule_count(writer->series));
-    char hash[FIELD_MOST_BYTES];
-    snprintf(hash, sizeof hash, "%016" PRIx64, state_hash);
-    return (set_text(writer, FIELD_STATE_HASH, hash, error) && set_status(writer, RUN_COMPLETE, error)) ||
+    return (set_text(writer, FIELD_STATE_HASH, hash_text(state_hash).text, error) &&
+            set_status(writer, RUN_COMPLETE, error)) ||
            blame(writer, error);
 }
 

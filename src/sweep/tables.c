@@ -1,9 +1,9 @@
 #include "sweep/tables.h"
 
+#include "base/hash_text.h"
 #include "base/json_writer.h"
 #include "base/memory.h"
 #include "base/stop.h"
-#include "run/state.h"
 #include "sweep/statistics.h"
 #include "sweep/trajectory.h"
 #include "sweep/varied.h"
@@ -115,7 +115,7 @@ static void shape_runs(Tabulation *work) {
 
 static bool write_run(Tabulation *work, size_t run, const SweepRecord *record, const double *quantities, Error *error) {
     const SweepPlan *plan = work->plan;
-    HashText hash = state_hash_text(record->state_hash);
+    HashText hash = hash_text(record->state_hash);
     TrajectoryName trajectory = trajectory_name(plan, run);
     Row row = {0};
     add_number(&row, (double)run);

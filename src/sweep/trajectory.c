@@ -1,6 +1,7 @@
 #include "sweep/trajectory.h"
 
 #include "base/files.h"
+#include "base/hash_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,8 +10,8 @@
 
 TrajectoryName trajectory_name(const SweepPlan *plan, size_t run) {
     TrajectoryName name;
-    snprintf(name.text, sizeof name.text, "trajectories/%016" PRIx64 "-%" PRIu32 ".h5",
-             sweep_plan_point_of_run(plan, run)->key, sweep_plan_replicate_of_run(plan, run));
+    snprintf(name.text, sizeof name.text, "trajectories/%s-%" PRIu32 ".h5",
+             hash_text(sweep_plan_point_of_run(plan, run)->key).text, sweep_plan_replicate_of_run(plan, run));
     return name;
 }
 
