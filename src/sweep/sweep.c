@@ -10,15 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    char text[128];
-} KeyPath;
-
 // How messages name a varied path, or with `key` a member of its range.
-static KeyPath vary_path(const char *path, const char *key) {
-    KeyPath name;
-    snprintf(name.text, sizeof name.text, "vary.%s%s%s", text_excerpt(path).text, key ? "." : "", key ? key : "");
-    return name;
+static JsonPath vary_path(const char *path, const char *key) {
+    JsonPath name = json_path_member("vary", path);
+    return key ? json_path_member(name.text, key) : name;
 }
 
 static bool has_path(const Sweep *sweep, const char *path) {
@@ -44,9 +39,7 @@ static bool read_points(Sweep *sweep, const Json *points, Error *error) {
     if (points->count == 0) return json_error(error, points->place, "\"points\" is empty; add a point or leave it out");
     for (size_t i = 0; i < points->count; i++) {
         const Json *point = &points->items[i];
-        KeyPath name;
-        snprintf(name.text, sizeof name.text, "points.%zu", i);
-        if (!json_expect(point, name.text, JSON_OBJECT, error)) return false;
+        if (!json_expect(point, json_path_item("points", i).text, JSON_OBJECT, error)) return false;
         for (size_t j = 0; j < point->count; j++)
             if (!has_path(sweep, point->items[j].key) && !add_path(sweep, &point->items[j], error)) return false;
     }
@@ -60,7 +53,7 @@ static bool read_range_end(const Json *range, const char *key, double *end, Erro
 
 static bool read_range(const Json *json, Range *range, Error *error) {
     static const char *const KEYS[] = {"from", "to", "count", "log"};
-    KeyPath name = vary_path(json->key, NULL);
+    JsonPath name = vary_path(json->key, NULL);
     if (!json_expect_keys(json, name.text, KEYS, COUNT_OF(KEYS), error)) return false;
     const Json *count = json_member(json, "count");
     const Json *geometric = json_member(json, "log");
@@ -164,17 +157,17 @@ static bool load_scenario_file(Sweep *sweep, const char *file, const Json *name,
     return sweep->scenario_document != NULL;
 }
 
-// `file` holds the sweep. It is "-" for one from a pipe, and NULL for one that came as text.
+// `file` holds the sweep. It is "-" for one from a pipe.
 static bool read_scenario(Sweep *sweep, const char *file, Error *error) {
     const Json *scenario = json_member(sweep->document, "scenario");
-    if (scenario && scenario->type == JSON_STRING && *scenario->string && file)
+    if (scenario && scenario->type == JSON_STRING && *scenario->string)
         return load_scenario_file(sweep, file, scenario, error);
     if (!scenario || scenario->type != JSON_OBJECT)
         return json_error(error, (scenario ? scenario : sweep->document)->place,
                           "a sweep needs \"scenario\": the path of a scenario file, or a scenario as an object");
-    sweep->scenario_file = file ? memory_copy_string(file, error) : NULL;
+    sweep->scenario_file = memory_copy_string(file, error);
     sweep->base = (ScenarioSource){.document = scenario, .file = sweep->scenario_file};
-    return !file || sweep->scenario_file;
+    return sweep->scenario_file != NULL;
 }
 
 bool sweep_is_remark(const char *key) {
@@ -208,25 +201,13 @@ static bool read_sweep(Sweep *sweep, const char *file, Error *error) {
            count_points(sweep, error) && read_scenario(sweep, file, error);
 }
 
-// Takes over the document, which is NULL after a failed reading.
-static Sweep *sweep_from(Json *document, const char *file, Error *error) {
-    Sweep *sweep = document ? memory_allocate(1, sizeof *sweep, error) : NULL;
-    if (!sweep) {
-        json_free(document);
-        return NULL;
-    }
-    sweep->document = document;
-    if (read_sweep(sweep, file, error)) return sweep;
+Sweep *sweep_load(const char *path, Error *error) {
+    Sweep *sweep = memory_allocate(1, sizeof *sweep, error);
+    if (!sweep) return NULL;
+    sweep->document = json_load(path, error);
+    if (sweep->document && read_sweep(sweep, text_file_has_folder(path) ? path : "-", error)) return sweep;
     sweep_free(sweep);
     return NULL;
-}
-
-Sweep *sweep_load(const char *path, Error *error) {
-    return sweep_from(json_load(path, error), text_file_has_folder(path) ? path : "-", error);
-}
-
-Sweep *sweep_parse(const char *name, const char *text, Error *error) {
-    return sweep_from(json_parse(name, text, error), NULL, error);
 }
 
 void sweep_free(Sweep *sweep) {

@@ -32,9 +32,6 @@ typedef struct {
 // point is built.
 Sweep *sweep_load(const char *path, Error *error);
 
-// The same from text, which messages call `name`. It opens no file, so the scenario must be inline.
-Sweep *sweep_parse(const char *name, const char *text, Error *error);
-
 void sweep_free(Sweep *sweep);
 
 size_t sweep_run_count(const Sweep *sweep);

@@ -14,12 +14,6 @@ const char *fuzz_file(const uint8_t *data, size_t size) {
     return path;
 }
 
-char *fuzz_string(const uint8_t *data, size_t size) {
-    char *string = strndup((const char *)data, size);
-    REQUIRE(string);
-    return string;
-}
-
 static void require_words(void *context, const char *message) {
     (void)context;
     REQUIRE(strlen(message) > 0);

@@ -14,9 +14,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 // The path of a file in memory that holds the bytes, until the next call.
 const char *fuzz_file(const uint8_t *data, size_t size);
 
-// The bytes as a string, which the caller frees.
-char *fuzz_string(const uint8_t *data, size_t size);
-
 extern const Warner FUZZ_WARNER;
 
 // A refusal is an input error with a message.

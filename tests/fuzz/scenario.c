@@ -6,7 +6,8 @@
 enum { MOST_OVERRIDES = 4 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *text = fuzz_string(data, size);
+    char *text = strndup((const char *)data, size);
+    REQUIRE(text);
     Override overrides[MOST_OVERRIDES];
     size_t count = 0;
     char *rest = text;

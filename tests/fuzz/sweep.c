@@ -19,11 +19,21 @@ static void try_point(const Sweep *sweep, size_t index) {
     scenario_free(scenario);
 }
 
+// Such an input would have the reader open whatever path the fuzzer made up.
+static bool names_scenario_file(const char *path) {
+    Error ignored;
+    Json *document = json_load(path, &ignored);
+    const Json *scenario = json_member(document, "scenario");
+    bool names_file = scenario && scenario->type == JSON_STRING;
+    json_free(document);
+    return names_file;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *text = fuzz_string(data, size);
+    const char *path = fuzz_file(data, size);
+    if (names_scenario_file(path)) return 0;
     Error error = {0};
-    Sweep *sweep = sweep_parse("sweep.json", text, &error);
-    free(text);
+    Sweep *sweep = sweep_load(path, &error);
     if (!sweep) {
         fuzz_require_refusal(&error);
         return 0;

@@ -9,7 +9,7 @@
 
 static Sweep *parsed(const char *members) {
     Error error = {0};
-    Sweep *sweep = sweep_parse("s.json", scratch_json(scratch_format("{%s}", members)), &error);
+    Sweep *sweep = sweep_load(scratch_write_json("s.json", scratch_format("{%s}", members)), &error);
     cr_assert_not_null(sweep, "%s", error.message);
     return sweep;
 }
@@ -162,7 +162,7 @@ Test(sweep_file, mistakes_are_named_with_their_place) {
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Error error = {0};
-        Sweep *sweep = sweep_parse("s.json", scratch_json(CASES[i][0]), &error);
+        Sweep *sweep = sweep_load(scratch_write_json("s.json", CASES[i][0]), &error);
         cr_assert_null(sweep ? sweep_plan_make(sweep, NULL, &error) : NULL, "%s", CASES[i][0]);
         cr_assert_eq(error.kind, ERROR_INPUT, "%s", CASES[i][0]);
         ASSERT_CONTAINS(error.message, "s.json:");
