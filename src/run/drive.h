@@ -3,7 +3,7 @@
 #define RUN_DRIVE_H
 
 #include "run/recorder.h"
-#include "run/run.h"
+#include "run/request.h"
 
 // Fill the first three members and zero the rest. It must not move once it is loaded.
 typedef struct {

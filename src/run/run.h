@@ -2,34 +2,8 @@
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
-#include "base/progress.h"
-#include "engine/engine.h"
+#include "run/request.h"
 #include "store/run_reader.h"
-
-typedef struct {
-    const Device *device;
-    Engine *engine;     // open on that device, so that many runs share its kernels; NULL opens one
-    const char *output; // the run file; NULL writes none and observes only the last state
-    bool force;         // replace an existing output
-    Progress *progress; // may be NULL
-    const Warner *warner;
-
-    // Called with each row of /series that this call measures, in order. May be NULL.
-    void (*observed)(void *context, int64_t step, const Observation *observation);
-    void *context;
-} RunRequest;
-
-typedef struct {
-    uint32_t prey, predators;
-    int64_t first_step, last_step; // of the whole run
-    int64_t step;                  // that it reached: the last, unless a signal stopped it
-    bool stopped;                  // a signal stopped it under way, and the result is filled although the call failed
-    int64_t steps_run;             // by this call
-    double stepping_seconds;
-    uint64_t hash;                   // of the state at `step`
-    bool measured[OBSERVABLE_COUNT]; // none after a stop
-    Observation observation;
-} RunResult;
 
 // Both catch the signals of base/stop.h, which make them save the state and fail with ERROR_STOPPED. Whatever can be
 // refused is refused before any file is touched.

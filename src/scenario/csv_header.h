@@ -2,7 +2,8 @@
 #ifndef SCENARIO_CSV_HEADER_H
 #define SCENARIO_CSV_HEADER_H
 
-#include "scenario/csv_layout.h"
+#include "scenario/csv_lines.h"
+#include "scenario/scenario.h"
 
 typedef struct {
     size_t column; // the best match, or CSV_NO_COLUMN

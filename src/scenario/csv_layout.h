@@ -5,8 +5,6 @@
 #include "scenario/csv_lines.h"
 #include "scenario/scenario.h"
 
-#define CSV_NO_COLUMN SIZE_MAX
-
 typedef struct {
     char delimiter;
     CsvRow header; // no cells if there is none

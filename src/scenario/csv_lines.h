@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "base/text_file.h"
 
+#define CSV_NO_COLUMN SIZE_MAX
+
 enum { CSV_MOST_ROW_BYTES = 1000000, CSV_HEAD_LINES = 1000 };
 
 // Starts as {0}. The cells are without quotes and outer spaces, and last until the next split.

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "scenario/path.h"
+#include "scenario/source.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,17 @@
 #ifndef SCENARIO_PATH_H
 #define SCENARIO_PATH_H
 
-#include "scenario/source.h"
+#include "base/json.h"
 
 enum { PATH_MOST_STEPS = 8 };
+
+typedef enum {
+    PATH_NUMBER,
+    PATH_WHOLE, // a count, a step or the seed
+    PATH_BOOL,
+    PATH_TEXT,  // a string, or one of a few names
+    PATH_OTHER, // an object, a list, or a value of several types
+} PathType;
 
 typedef struct {
     const char *key; // static, or NULL for an item of a list
@@ -19,6 +27,9 @@ typedef struct {
 
 // Follows the text through the field tables of every model and shape. An error points at `place`.
 bool scenario_path_parse(const char *text, JsonPlace place, ScenarioPath *path, Error *error);
+
+// What a path holds, in any model. For an unknown one the error gives a suggestion, but no place.
+bool scenario_path_type(const char *path, PathType *type, Error *error);
 
 // The member or item that a step leads to, or NULL.
 const Json *scenario_path_follow(const Json *value, PathStep step);

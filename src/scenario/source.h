@@ -24,15 +24,4 @@ typedef struct {
 Scenario *scenario_build(const ScenarioSource *source, const ScenarioChange *changes, size_t change_count,
                          const Warner *warner, Error *error);
 
-typedef enum {
-    PATH_NUMBER,
-    PATH_WHOLE, // a count, a step or the seed
-    PATH_BOOL,
-    PATH_TEXT,  // a string, or one of a few names
-    PATH_OTHER, // an object, a list, or a value of several types
-} PathType;
-
-// What a path holds, in any model. For an unknown one the error gives a suggestion, but no place.
-bool scenario_path_type(const char *path, PathType *type, Error *error);
-
 #endif

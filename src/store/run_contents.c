@@ -209,8 +209,10 @@ static bool read_species(RunReader *reader, Error *error) {
     return reader->species && hdf_read_rows(dataset, H5T_NATIVE_UINT8, 0, agents, reader->species, error);
 }
 
-static bool load(RunReader *reader, Error *error) {
-    if (!open_file(reader, error) || !check_format(reader, error)) return false;
+bool run_contents_load(RunReader *reader, const char *path, Error *error) {
+    reader->file = H5I_INVALID_HID;
+    reader->info.path = reader->path = memory_copy_string(path, error);
+    if (!reader->path || !open_file(reader, error) || !check_format(reader, error)) return false;
     if (!read_attributes(reader, error) || !check_counters(&reader->info, error))
         return run_contents_blame(reader, error);
     // A compressed file may have grown past the end that the library noted before it read the counters.
@@ -220,18 +222,7 @@ static bool load(RunReader *reader, Error *error) {
            run_contents_blame(reader, error);
 }
 
-RunReader *run_reader_open(const char *path, Error *error) {
-    RunReader *reader = memory_allocate(1, sizeof *reader, error);
-    if (!reader) return NULL;
-    reader->file = H5I_INVALID_HID;
-    reader->info.path = reader->path = memory_copy_string(path, error);
-    if (reader->path && load(reader, error)) return reader;
-    run_reader_close(reader);
-    return NULL;
-}
-
-void run_reader_close(RunReader *reader) {
-    if (!reader) return;
+void run_contents_free(RunReader *reader) {
     hdf_close(reader->file);
     scenario_free(reader->scenario);
     free(reader->datasets);
@@ -242,5 +233,4 @@ void run_reader_close(RunReader *reader) {
     free(reader->column_text);
     free((void *)reader->columns);
     free(reader->species);
-    free(reader);
 }

@@ -3,9 +3,8 @@
 #define STORE_RUN_CONTENTS_H
 
 #include "store/run_layout.h"
-#include "store/run_reader.h"
 
-struct RunReader {
+typedef struct RunReader {
     RunInfo info;
     hid_t file;
     int descriptor;  // the library's
@@ -17,7 +16,11 @@ struct RunReader {
     Scenario *scenario;
     const char **columns;
     uint8_t *species;
-};
+} RunReader;
+
+// `reader` starts as {0}. Call run_contents_free whatever the result.
+bool run_contents_load(RunReader *reader, const char *path, Error *error);
+void run_contents_free(RunReader *reader);
 
 // Puts the file's name before a message, and says that it is damaged if the fault lies in it. Returns false.
 bool run_contents_blame(const RunReader *reader, Error *error);

@@ -24,6 +24,19 @@ typedef struct {
     int64_t frames_written, series_written;
 } RunProgress;
 
+// What an open file says about itself. Its reader owns all of this.
+typedef struct {
+    const char *path;
+    int64_t format_version;
+    RunPlan plan; // with the parsed scenario
+    RunStatus status;
+    bool being_written; // a live process holds the file; "running" without this means that it was killed
+    RunProgress progress;
+    uint64_t state_hash; // of a complete run
+    const char *scenario_text, *device, *version;
+    uint64_t file_bytes;
+} RunInfo;
+
 typedef enum { TIMING_BIN, TIMING_FLOCK, TIMING_STEP, TIMING_COUNT } TimingColumn;
 
 const char *run_status_name(RunStatus status);

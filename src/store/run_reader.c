@@ -1,13 +1,26 @@
-// Reads the values of an open run file.
-#include "store/run_contents.h"
+#include "store/run_reader.h"
 
 #include "base/memory.h"
+#include "store/run_contents.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { CHECKPOINT_BLOCK_AGENTS = 1 << 16 };
+
+RunReader *run_reader_open(const char *path, Error *error) {
+    RunReader *reader = memory_allocate(1, sizeof *reader, error);
+    if (!reader || run_contents_load(reader, path, error)) return reader;
+    run_reader_close(reader);
+    return NULL;
+}
+
+void run_reader_close(RunReader *reader) {
+    if (!reader) return;
+    run_contents_free(reader);
+    free(reader);
+}
 
 const RunInfo *run_reader_info(const RunReader *reader) {
     return &reader->info;

@@ -7,19 +7,6 @@
 
 typedef struct RunReader RunReader;
 
-// The reader owns all of this.
-typedef struct {
-    const char *path;
-    int64_t format_version;
-    RunPlan plan; // with the parsed scenario
-    RunStatus status;
-    bool being_written; // a live process holds the file; "running" without this means that it was killed
-    RunProgress progress;
-    uint64_t state_hash; // of a complete run
-    const char *scenario_text, *device, *version;
-    uint64_t file_bytes;
-} RunInfo;
-
 // Checks the whole structure: every attribute, dataset, type and shape.
 RunReader *run_reader_open(const char *path, Error *error);
 void run_reader_close(RunReader *reader);

@@ -3,6 +3,7 @@
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H
 
+#include "scenario/path.h"
 #include "scenario/source.h"
 #include "sweep/range.h"
 

@@ -1,4 +1,5 @@
 #include "loading.h"
+#include "scenario/path.h"
 #include "scenario/source.h"
 
 static const char BASE[] = "{'obstacles': [{'radius': 1, 'position': [2, 3]}], 'model': {'cohesion': 4},"

@@ -1,0 +1,33 @@
+// What a run is asked to do, and what came of it.
+#ifndef RUN_REQUEST_H
+#define RUN_REQUEST_H
+
+#include "base/progress.h"
+#include "engine/engine.h"
+
+typedef struct {
+    const Device *device;
+    Engine *engine;     // open on that device, so that many runs share its kernels; NULL opens one
+    const char *output; // the run file; NULL writes none and observes only the last state
+    bool force;         // replace an existing output
+    Progress *progress; // may be NULL
+    const Warner *warner;
+
+    // Called with each row of /series that this call measures, in order. May be NULL.
+    void (*observed)(void *context, int64_t step, const Observation *observation);
+    void *context;
+} RunRequest;
+
+typedef struct {
+    uint32_t prey, predators;
+    int64_t first_step, last_step; // of the whole run
+    int64_t step;                  // that it reached: the last, unless a signal stopped it
+    bool stopped;                  // a signal stopped it under way, and the result is filled although the call failed
+    int64_t steps_run;             // by this call
+    double stepping_seconds;
+    uint64_t hash;                   // of the state at `step`
+    bool measured[OBSERVABLE_COUNT]; // none after a stop
+    Observation observation;
+} RunResult;
+
+#endif
