@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool layout_has_observable(const Layout *layout, Observable observable) {
     return observable_applies(observable, layout->plan.predators > 0, layout->plan.scenario->output.clusters);
@@ -42,7 +41,6 @@ void layout_series_row(const Layout *layout, int64_t step, const Observation *ob
     size_t column = 0;
     for (Observable observable = 0; observable < OBSERVABLE_COUNT; observable++)
         if (layout_has_observable(layout, observable)) values[column++] = observation->value[observable];
-    ModelSettings model = scenario_model_at(scenario, step);
     for (size_t i = 0; i < scenario->timeline_value_count; i++)
-        memcpy(&values[column++], (const char *)&model + scenario->timeline_values[i].offset, sizeof(double));
+        values[column++] = scenario_value_at(scenario, &scenario->timeline_values[i], step);
 }

@@ -6,7 +6,7 @@
 #include "run/state.h"
 #include "store/run_file.h"
 
-enum { LAYOUT_MOST_COLUMNS = OBSERVABLE_COUNT + sizeof(ModelSettings) / sizeof(double) };
+enum { LAYOUT_MOST_COLUMNS = OBSERVABLE_COUNT + SCENARIO_MOST_TIMELINE_VALUES };
 
 // The plan points into the layout, so a layout is never copied.
 typedef struct {

@@ -1,32 +1,14 @@
 #include "run/start.h"
 
-#include "base/files.h"
 #include "base/memory.h"
 #include "base/quantity.h"
 #include "run/seeded.h"
 #include "run/start_file.h"
 
-#include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-
-static bool is_run_file(const char *path) {
-    static const char SIGNATURE[] = "\x89HDF\r\n\x1a\n";
-    if (strcasecmp(path_extension(path), ".h5") == 0) return true;
-    // Looking into a pipe would use up its first bytes.
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file) return false;
-    char first[sizeof SIGNATURE - 1];
-    bool matches = fread(first, sizeof first, 1, file) == 1 && memcmp(first, SIGNATURE, sizeof first) == 0;
-    fclose(file);
-    return matches;
-}
-
 static bool read_file(const Scenario *scenario, const Warner *warner, State *state, Error *error) {
     const char *path = scenario->agents.file;
-    bool ok = is_run_file(path) ? start_read_run_file(scenario, warner, state, error)
-                                : start_read_csv(scenario, warner, state, error);
+    bool ok = run_reader_recognises(path) ? start_read_run_file(scenario, warner, state, error)
+                                          : start_read_csv(scenario, warner, state, error);
     if (!ok) return error_prefix(error, "agents.file");
     if (state->predators == 0 || scenario->model.kind == MODEL_BOIDS) return true;
     return error_set(error, ERROR_INPUT,

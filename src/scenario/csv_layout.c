@@ -215,16 +215,20 @@ static bool is_chosen(const Search *search, size_t role) {
     return field_is_set(&COLUMN_FIELDS.fields[role], search->settings->columns);
 }
 
+static bool is_needed(const Search *search, size_t role) {
+    return role <= COLUMN_Y || is_chosen(search, role) || (role == COLUMN_FRAME && !isnan(search->settings->frame));
+}
+
 static bool assign_column(const Search *search, ColumnRole role, size_t line) {
     CsvLayout *layout = search->layout;
     HeaderMatch match = locate(search, &layout->header, role);
-    bool is_needed = is_chosen(search, role) || (role == COLUMN_FRAME && !isnan(search->settings->frame));
-    if (match.column == CSV_NO_COLUMN && is_needed && layout->header.count == 0)
+    bool is_lacking = match.column == CSV_NO_COLUMN && is_needed(search, role);
+    if (is_lacking && layout->header.count == 0)
         return error_set(search->error, ERROR_INPUT,
                          "%s:%zu: there is no header to find the %s column in; set agents.columns.%s to its number "
                          "from 0",
                          search->lines->name, line, role_name(role), role_name(role));
-    if (match.column == CSV_NO_COLUMN && is_needed) return refuse_absent(search, &layout->header, line, role);
+    if (is_lacking) return refuse_absent(search, &layout->header, line, role);
     if (match.column != CSV_NO_COLUMN && match.column >= layout->width)
         return refuse_beyond(search, line, role, layout->width);
     if (match.rival != CSV_NO_COLUMN)
@@ -241,8 +245,7 @@ static bool settle_shared_columns(const Search *search, size_t line) {
     for (size_t role = 0; role < COLUMN_COUNT; role++) {
         for (size_t other = 0; other < COLUMN_COUNT && columns[role] != CSV_NO_COLUMN; other++) {
             if (other == role || columns[other] != columns[role] || !is_chosen(search, other)) continue;
-            bool is_needed = role <= COLUMN_Y || (role == COLUMN_FRAME && !isnan(search->settings->frame));
-            if (is_needed || is_chosen(search, role))
+            if (is_needed(search, role))
                 return error_set(search->error, ERROR_INPUT, "%s:%zu: %s cannot be both %s and %s; see agents.columns",
                                  search->lines->name, line, csv_column_label(search->layout, columns[role]).text,
                                  role_name(role), role_name(other));

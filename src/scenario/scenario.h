@@ -15,6 +15,7 @@ enum {
     SCENARIO_MOST_AGENTS = 2000000000,
     SCENARIO_MOST_ITEMS = 100000,     // obstacles; and as many goals and timeline entries
     SCENARIO_MOST_KEYFRAMES = 500000, // in all paths together
+    SCENARIO_MOST_TIMELINE_VALUES = sizeof(ModelSettings) / sizeof(double),
 };
 
 typedef enum { BOUNDARY_TORUS, BOUNDARY_WALLS } Boundary;
@@ -54,7 +55,7 @@ typedef struct {
 } Ramp;
 
 typedef struct {
-    const char *path; // such as "model.perception"
+    const char *path; // static, such as "model.perception"
     size_t offset;    // of its double in ModelSettings
     Ramp *ramps;      // in order of step
     size_t ramp_count;
@@ -126,6 +127,9 @@ char *scenario_to_json(const Scenario *scenario, Error *error);
 
 // The model's numbers in force for the step from `step` to `step + 1`. None of the timeline_values is NaN.
 ModelSettings scenario_model_at(const Scenario *scenario, int64_t step);
+
+// One of the numbers that a timeline changes, at that step.
+double scenario_value_at(const Scenario *scenario, const TimelineValue *value, int64_t step);
 
 // Whether the item exists at the step, and if so where: as written, not wrapped into the world.
 bool scene_item_at(const SceneItem *item, int64_t step, Point *position);

@@ -45,6 +45,11 @@ ModelSettings scenario_model_at(const Scenario *scenario, int64_t step) {
     return settings;
 }
 
+double scenario_value_at(const Scenario *scenario, const TimelineValue *value, int64_t step) {
+    ModelSettings settings = scenario_model_at(scenario, step);
+    return field_number(&settings, value->offset);
+}
+
 int64_t timeline_next_change(const Scenario *scenario, int64_t step) {
     int64_t next = STEP_NEVER;
     for (size_t i = 0; i < scenario->timeline_value_count; i++) {

@@ -2,12 +2,16 @@
 
 #include "store/disk.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the structures below mirror little-endian bytes");
 
+static const char SIGNATURE[8] = "\211HDF\r\n\032\n";
+
 typedef struct {
-    char signature[8];
+    char signature[sizeof SIGNATURE];
     uint8_t version, other_versions[4], offset_bytes, length_bytes, unused[9];
     uint64_t base, free_space, end, driver, root_name, root_header;
 } Superblock;
@@ -89,13 +93,24 @@ bool hdf_bytes_refuse(Error *error) {
         "checkpoint, name it as the agents.file of a new run (`boids info --scenario` prints its scenario)");
 }
 
+bool hdf_bytes_have_signature(const char *path) {
+    // Looking into a pipe would use up its first bytes.
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file) return false;
+    char first[sizeof SIGNATURE];
+    bool matches = fread(first, sizeof first, 1, file) == 1 && memcmp(first, SIGNATURE, sizeof first) == 0;
+    fclose(file);
+    return matches;
+}
+
 static uint64_t padded(uint64_t size) {
     return (size + 7) / 8 * 8;
 }
 
 static bool read_superblock(int file, Superblock *block, Error *error) {
     if (!disk_read(file, 0, block, sizeof *block, error)) return false;
-    bool known = memcmp(block->signature, "\211HDF\r\n\032\n", sizeof block->signature) == 0 && block->version == 0 &&
+    bool known = memcmp(block->signature, SIGNATURE, sizeof SIGNATURE) == 0 && block->version == 0 &&
                  block->offset_bytes == sizeof(uint64_t) && block->length_bytes == sizeof(uint64_t);
     return known || hdf_bytes_refuse(error);
 }

@@ -15,6 +15,9 @@
 // Fills the error for a file that is valid HDF5 but not laid out as boids does it. Returns false.
 bool hdf_bytes_refuse(Error *error);
 
+// Whether the path leads to a plain file that begins as HDF5 does.
+bool hdf_bytes_have_signature(const char *path);
+
 // False if the root's attributes, or the heaps that hold their text, are damaged in a way that would make the library
 // crash or loop for ever, as a block of zeros does. A file of newer structures is not examined.
 bool hdf_bytes_look_sound(int file);

@@ -1,13 +1,20 @@
 #include "store/run_reader.h"
 
+#include "base/files.h"
 #include "base/memory.h"
+#include "store/hdf_bytes.h"
 #include "store/run_contents.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { CHECKPOINT_BLOCK_AGENTS = 1 << 16 };
+
+bool run_reader_recognises(const char *path) {
+    return strcasecmp(path_extension(path), ".h5") == 0 || hdf_bytes_have_signature(path);
+}
 
 RunReader *run_reader_open(const char *path, Error *error) {
     RunReader *reader = memory_allocate(1, sizeof *reader, error);

@@ -7,6 +7,9 @@
 
 typedef struct RunReader RunReader;
 
+// Whether a file is meant as a run file: by its extension, or else by its first bytes.
+bool run_reader_recognises(const char *path);
+
 // Checks the whole structure: every attribute, dataset, type and shape.
 RunReader *run_reader_open(const char *path, Error *error);
 void run_reader_close(RunReader *reader);

@@ -75,12 +75,10 @@ static uint32_t count_scene_items(const Scenario *scenario) {
     return (uint32_t)count;
 }
 
-static bool note_timeline_value(SweepPlan *plan, TimelineValue value, Error *error) {
-    for (size_t i = 0; i < plan->timeline_value_count; i++)
-        if (plan->timeline_values[i].offset == value.offset) return true;
-    value.path = memory_copy_string(value.path, error);
-    if (value.path) plan->timeline_values[plan->timeline_value_count++] = value;
-    return value.path != NULL;
+static void note_timeline_path(SweepPlan *plan, const char *path) {
+    for (size_t i = 0; i < plan->timeline_path_count; i++)
+        if (strcmp(plan->timeline_paths[i], path) == 0) return;
+    plan->timeline_paths[plan->timeline_path_count++] = path;
 }
 
 static bool plan_scenario(SweepPlan *plan, const Scenario *scenario, const Warner *warner, PointPlan *point,
@@ -93,7 +91,7 @@ static bool plan_scenario(SweepPlan *plan, const Scenario *scenario, const Warne
     plan->reads_files = plan->reads_files || scenario->agents.file;
     plan->compresses = plan->compresses || scenario->output.compression != COMPRESSION_NONE;
     for (size_t i = 0; i < scenario->timeline_value_count; i++)
-        if (!note_timeline_value(plan, scenario->timeline_values[i], error)) return false;
+        note_timeline_path(plan, scenario->timeline_values[i].path);
     return true;
 }
 
@@ -148,7 +146,6 @@ SweepPlan *sweep_plan_make(const Sweep *sweep, const Warner *warner, Error *erro
 
 void sweep_plan_free(SweepPlan *plan) {
     if (!plan) return;
-    for (size_t i = 0; i < plan->timeline_value_count; i++) free((char *)plan->timeline_values[i].path);
     free(plan->points);
     free(plan->by_key);
     free(plan);
@@ -191,7 +188,7 @@ void tally_add(Tally *tally, const SweepPlan *plan, size_t run) {
     const PointPlan *point = sweep_plan_point_of_run(plan, run);
     uint64_t agents = point_plan_agents(point);
     uint64_t rows = point_plan_rows(point);
-    size_t series_columns = 1 + (size_t)__builtin_popcount(plan->observables) + plan->timeline_value_count;
+    size_t series_columns = 1 + (size_t)__builtin_popcount(plan->observables) + plan->timeline_path_count;
     if (tally->runs++ == 0 || agents < tally->least_agents) tally->least_agents = agents;
     if (agents > tally->most_agents) tally->most_agents = agents;
     tally->agent_steps += (double)agents * (double)point_plan_steps(point);

@@ -5,7 +5,7 @@
 #include "store/schedule.h"
 #include "sweep/point.h"
 
-enum { SWEEP_MOST_SERIES_ROWS = 10000000, SWEEP_MOST_TIMELINE_VALUES = sizeof(ModelSettings) / sizeof(double) };
+enum { SWEEP_MOST_SERIES_ROWS = 10000000 };
 
 typedef struct {
     uint64_t key;
@@ -24,8 +24,8 @@ typedef struct {
     PointPlan *points;
     uint32_t *by_key;                                          // the points' indices, sorted by key
     uint32_t observables;                                      // that apply to any point
-    TimelineValue timeline_values[SWEEP_MOST_TIMELINE_VALUES]; // that any point's timeline changes
-    size_t timeline_value_count;
+    const char *timeline_paths[SCENARIO_MOST_TIMELINE_VALUES]; // that any point's timeline changes
+    size_t timeline_path_count;
     bool reads_files, compresses; // whether any point does
 } SweepPlan;
 

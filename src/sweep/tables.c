@@ -64,19 +64,16 @@ static void shape_series(Tabulation *work) {
     add_column(shape, "step", COLUMN_WHOLE);
     for (int i = 0; i < OBSERVABLE_COUNT; i++)
         if (has_quantity(plan, i)) add_column(shape, statistics_name(i), COLUMN_NUMBER);
-    for (size_t i = 0; i < plan->timeline_value_count; i++)
-        add_column(shape, plan->timeline_values[i].path, COLUMN_NUMBER);
+    for (size_t i = 0; i < plan->timeline_path_count; i++) add_column(shape, plan->timeline_paths[i], COLUMN_NUMBER);
 }
 
 // NaN unless this scenario's timeline changes the value.
-static double timeline_number(const Scenario *scenario, TimelineValue value, int64_t step) {
-    double number = NAN;
+static double timeline_number(const Scenario *scenario, const char *path, int64_t step) {
     for (size_t i = 0; i < scenario->timeline_value_count; i++) {
-        if (scenario->timeline_values[i].offset != value.offset) continue;
-        ModelSettings model = scenario_model_at(scenario, step);
-        memcpy(&number, (const char *)&model + value.offset, sizeof number);
+        const TimelineValue *value = &scenario->timeline_values[i];
+        if (strcmp(value->path, path) == 0) return scenario_value_at(scenario, value, step);
     }
-    return number;
+    return NAN;
 }
 
 static bool write_series(Tabulation *work, const Scenario *scenario, Schedule schedule, Error *error) {
@@ -89,8 +86,8 @@ static bool write_series(Tabulation *work, const Scenario *scenario, Schedule sc
         add_number(&row, (double)step);
         for (int i = 0; i < OBSERVABLE_COUNT; i++)
             if (has_quantity(plan, i)) add_number(&row, work->series[index].value[i]);
-        for (size_t i = 0; i < plan->timeline_value_count; i++)
-            add_number(&row, timeline_number(scenario, plan->timeline_values[i], step));
+        for (size_t i = 0; i < plan->timeline_path_count; i++)
+            add_number(&row, timeline_number(scenario, plan->timeline_paths[i], step));
         if (!sweep_tables_add(work->output, TABLE_SERIES, row.cells, error)) return false;
     }
     work->series_start += (uint64_t)rows;
