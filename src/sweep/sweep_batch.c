@@ -67,14 +67,16 @@ void sweep_batch_free(SweepBatch *batch) {
 
 static bool start_member(const SweepPlan *plan, Member *member, Error *error) {
     member->scenario = sweep_plan_scenario_of_run(plan, member->run, error);
-    if (!member->scenario || !start_build(member->scenario, NULL, NULL, &member->state, error)) return false;
-    const PointPlan *point = sweep_plan_point_of_run(plan, member->run);
-    const State *state = &member->state;
-    if (state->prey == point->prey && state->predators == point->predators && state->step == point->series.first)
-        return true;
-    return error_set(error, ERROR_FAILURE,
-                     "%s changed while the sweep ran; put it back, or start again in a new folder",
-                     member->scenario->agents.file);
+    return member->scenario && start_build(member->scenario, NULL, NULL, &member->state, error);
+}
+
+// Once for each point, whose runs lie together.
+static bool check_starts(const SweepBatch *batch, Error *error) {
+    for (size_t i = 0; i < batch->count; i++) {
+        bool is_checked = i > 0 && batch->records[i].point_key == batch->records[i - 1].point_key;
+        if (!is_checked && !sweep_plan_check_start(batch->plan, batch->members[i].run, error)) return false;
+    }
+    return true;
 }
 
 typedef struct {
@@ -121,7 +123,8 @@ static bool load_worlds(SweepBatch *batch, Engine *engine, Error *error) {
 bool sweep_batch_load(SweepBatch *batch, Engine *engine, Pool *pool, Error *error) {
     Starting starting = {.batch = batch, .error = error};
     pool_run(batch->plan->reads_files ? NULL : pool, batch->count, start_task, &starting);
-    return !starting.failed && load_worlds(batch, engine, error) && observe_if_due(batch, engine, error);
+    return !starting.failed && check_starts(batch, error) && load_worlds(batch, engine, error) &&
+           observe_if_due(batch, engine, error);
 }
 
 static bool hash_states(SweepBatch *batch, Engine *engine, Error *error) {

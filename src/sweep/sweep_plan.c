@@ -170,6 +170,23 @@ Scenario *sweep_plan_scenario_of_run(const SweepPlan *plan, size_t run, Error *e
     return point_run_scenario(&point, sweep_plan_seed_of_run(plan, run), error);
 }
 
+// A run's own start will not do for this, since missing velocities are drawn from its seed.
+bool sweep_plan_check_start(const SweepPlan *plan, size_t run, Error *error) {
+    uint64_t planned = sweep_plan_point_of_run(plan, run)->start_hash;
+    if (planned == 0) return true;
+    SweepPoint point;
+    point_at(plan->sweep, run / plan->sweep->replicates, &point);
+    Scenario *scenario = point_scenario(&point, &plan->sweep->base, NULL, error);
+    PointPlan now = {0};
+    bool ok = scenario && plan_start(scenario, NULL, &now, error);
+    if (ok && now.start_hash != planned)
+        ok = error_set(error, ERROR_FAILURE,
+                       "%s changed while the sweep ran; put it back, or start again in a new folder",
+                       scenario->agents.file);
+    scenario_free(scenario);
+    return ok;
+}
+
 bool sweep_plan_find_run(const SweepPlan *plan, uint64_t point_key, uint32_t replicate, size_t *run) {
     size_t low = 0;
     size_t high = plan->sweep->point_count - 1;

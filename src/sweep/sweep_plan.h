@@ -38,6 +38,9 @@ uint32_t sweep_plan_replicate_of_run(const SweepPlan *plan, size_t run);
 uint64_t sweep_plan_seed_of_run(const SweepPlan *plan, size_t run);
 Scenario *sweep_plan_scenario_of_run(const SweepPlan *plan, size_t run, Error *error);
 
+// Fails if the run's agents.file no longer gives the planned start. Call it after the run has read the file.
+bool sweep_plan_check_start(const SweepPlan *plan, size_t run, Error *error);
+
 // False if the sweep has no such run.
 bool sweep_plan_find_run(const SweepPlan *plan, uint64_t point_key, uint32_t replicate, size_t *run);
 

@@ -23,18 +23,23 @@ bool trajectory_exists(const char *folder, const SweepPlan *plan, size_t run) {
     return exists;
 }
 
-static bool run_into(const char *path, const Scenario *scenario, RunRequest request, RunResult *result, Error *error) {
+static bool run_into(const char *path, const SweepPlan *plan, size_t run, RunRequest request, RunResult *result,
+                     Error *error) {
+    Scenario *scenario = sweep_plan_scenario_of_run(plan, run, error);
+    if (!scenario) return false;
     char *folder = path_folder(path, error);
     char *partial = path_with_extension(path, ".partial", error);
     request.output = partial;
     request.force = true;
     bool ok = folder && partial && files_make_folders(folder, error) &&
-              run_scenario(scenario, &request, result, error) && files_publish(partial, path, true, error);
+              run_scenario(scenario, &request, result, error) && sweep_plan_check_start(plan, run, error) &&
+              files_publish(partial, path, true, error);
     // A second line tells how to resume the file, whereas the sweep will run it again.
     if (!ok) error->message[strcspn(error->message, "\n")] = '\0';
     if (!ok && partial && error->kind == ERROR_STOPPED) unlink(partial);
     free(partial);
     free(folder);
+    scenario_free(scenario);
     return ok;
 }
 
@@ -42,10 +47,8 @@ bool trajectory_run(const char *folder, const SweepPlan *plan, size_t run, RunRe
                     Error *error) {
     RunResult result = {0};
     char *path = path_join(folder, trajectory_name(plan, run).text, error);
-    Scenario *scenario = path ? sweep_plan_scenario_of_run(plan, run, error) : NULL;
-    bool ok = scenario && run_into(path, scenario, request, &result, error);
+    bool ok = path && run_into(path, plan, run, request, &result, error);
     *state_hash = result.hash;
-    scenario_free(scenario);
     free(path);
     return ok;
 }

@@ -1,3 +1,5 @@
+#include "support/errors.h"
+#include "sweep/runner.h"
 #include "sweep/sweeps.h"
 
 #include <sys/stat.h>
@@ -90,6 +92,57 @@ Test(sweep_refusals, a_changed_start_file_is_another_base_scenario) {
     sweeps_expect("out", NULL, 0, 1);
     scratch_write("start.csv", "x,y\n1,2\n3,5\n");
     outcome_expect_error(sweeps_try("out", NULL), 2, "agents.file differs");
+}
+
+static void write_start_file_sweep(const char *more) {
+    sweeps_write(scratch_format("{'scenario': {'steps': 5, 'agents': {'file': 'start.csv'}}, %s}", more));
+}
+
+Test(sweep_refusals, runs_from_two_forms_of_a_start_file_never_share_a_table) {
+    static const char *const FORMS[] = {"x,y\n1,2\n", "x,y\n1,3\n"};
+    for (int i = 0; i < 2; i++) {
+        scratch_write("start.csv", FORMS[i]);
+        write_start_file_sweep(scratch_format("'vary': {'dt': [%d]}", i + 1));
+        sweeps_expect("out", NULL, 1, 0);
+    }
+    write_start_file_sweep("'vary': {'dt': [1, 2]}");
+    for (int i = 0; i < 2; i++) {
+        scratch_write("start.csv", FORMS[i]);
+        outcome_expect_error(sweeps_try("out", WORDS("--merge")), 2, "agents.file differs");
+    }
+}
+
+static void expect_change_to_stop_sweep(const char *more) {
+    write_start_file_sweep(more);
+    scratch_write("start.csv", "x,y\n1,2\n3,4\n");
+    Sweep *sweep = NULL;
+    SweepPlan *plan = NULL;
+    Folder *folder = NULL;
+    Device host;
+    ASSERT_OK((sweep = sweep_load(scratch_path("sweep.json"), &error)) &&
+              (plan = sweep_plan_make(sweep, NULL, &error)));
+    ASSERT_OK((folder = folder_open(scratch_path("out"), plan, &error)) && device_choose("host", &host, &error));
+
+    scratch_write("start.csv", "x,y\n1,2\n3,5\n");
+    Error error = {0};
+    RunnerResult result;
+    cr_assert_not(runner_run(plan, folder, &(RunnerRequest){.device = &host, .shard = {0, 1}}, &result, &error));
+    ASSERT_CONTAINS(error.message, "start.csv changed while the sweep ran");
+    folder_close(folder);
+    sweep_plan_free(plan);
+    sweep_free(sweep);
+
+    scratch_write("start.csv", "x,y\n1,2\n3,4\n");
+    sweeps_expect("out", NULL, 2, 0);
+}
+
+Test(sweep_refusals, a_start_file_that_changes_under_a_running_sweep_stops_it) {
+    expect_change_to_stop_sweep("'replicates': 2");
+}
+
+Test(sweep_refusals, a_start_file_that_changes_under_a_sweep_with_trajectories_stops_it) {
+    expect_change_to_stop_sweep("'replicates': 2, 'trajectories': true");
+    cr_assert_eq(scratch_count_entries(scratch_path("out/trajectories")), 2);
 }
 
 Test(sweep_refusals, tables_that_no_sweep_made_are_never_replaced) {
