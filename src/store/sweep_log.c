@@ -3,6 +3,7 @@
 #include "store/sweep_log.h"
 
 #include "base/memory.h"
+#include "store/disk.h"
 
 #include <errno.h>
 #include <math.h>
@@ -10,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 static const char MAGIC[8] = "BOIDSLOG";
@@ -88,10 +88,13 @@ static void put(SweepLog *log, const void *bytes, size_t size) {
 }
 
 static bool settle(SweepLog *log, Error *error) {
-    if (fflush(log->stream) == 0 && !ferror(log->stream) && fdatasync(fileno(log->stream)) == 0) return true;
-    return error_set(error, ERROR_FAILURE,
-                     "cannot write %s: %s; finished batches are kept, and the same command carries on", log->path,
-                     strerror(errno));
+    if (fflush(log->stream) != 0 || ferror(log->stream))
+        error_format(error, ERROR_FAILURE, "cannot write: %s", strerror(errno));
+    else if (disk_sync(fileno(log->stream), error))
+        return true;
+    Error cause = *error;
+    return error_set(error, cause.kind, "%s: %s; finished batches are kept, and the same command carries on", log->path,
+                     cause.message);
 }
 
 SweepLog *sweep_log_create(const char *path, uint64_t base_key, bool *taken, Error *error) {
@@ -159,13 +162,8 @@ SweepLog *sweep_log_open(const char *path, Error *error) {
 }
 
 static bool get(SweepLog *log, uint64_t offset, void *bytes, size_t size, Error *error) {
-    for (size_t done = 0; done < size;) {
-        ssize_t got = pread(fileno(log->stream), (char *)bytes + done, size - done, (off_t)(offset + done));
-        if (got == 0) return damaged(log, "it is cut short", error);
-        if (got < 0 && errno != EINTR) return failed_to("read", log->path, error);
-        if (got > 0) done += (size_t)got;
-    }
-    return true;
+    if (disk_read(fileno(log->stream), offset, bytes, size, error)) return true;
+    return error->kind == ERROR_INPUT ? damaged(log, "it is cut short", error) : error_prefix(error, "%s", log->path);
 }
 
 static bool check_header(SweepLog *log, uint64_t base_key, Error *error) {

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "support/runs.h"
 #include "sweep/sweeps.h"
 
 #include <signal.h>
@@ -166,4 +167,11 @@ Test(sweep_continuing, a_full_disk_loses_no_finished_batch_and_leaves_no_broken_
     sweeps_expect("out", NULL, 0, 6);
     sweeps_expect("whole", NULL, 6, 0);
     sweeps_expect_same_tables("whole", "out");
+}
+
+Test(sweep_continuing, a_file_system_that_cannot_sync_still_takes_a_sweep) {
+    sweeps_write(SIX_RUNS);
+    outcome_expect_success(
+        run_with_tool("write_faults", "WRITE_FAULT=nosync", NULL, WORDS("sweep", "sweep.json", "-o", "out")));
+    sweeps_expect("out", NULL, 0, 6);
 }

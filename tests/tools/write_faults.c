@@ -5,6 +5,7 @@
 //   WRITE_FAULT=full:N    fails that write and every later one with ENOSPC
 //   WRITE_FAULT=signal:N  sends the signal WRITE_FAULT_SIGNAL, and carries on
 //   WRITE_FAULT=count     prints "writes: N" on stderr at exit
+//   WRITE_FAULT=nosync    fails every sync with EINVAL, as a file system without the call does
 //   WRITE_FAULT=copy:PATH copies that file to PATH.0, PATH.1, ... before each write and amid each that spans pages:
 //                         all that a kill could leave, from one run
 //
@@ -88,12 +89,13 @@ int ftruncate(int file, off_t size) {
 // What a killed process wrote is not lost, so waiting for the disk would only slow the tests.
 int fsync(int file) {
     (void)file;
-    return 0;
+    if (!fault_is("nosync")) return 0;
+    errno = EINVAL;
+    return -1;
 }
 
 int fdatasync(int file) {
-    (void)file;
-    return 0;
+    return fsync(file);
 }
 
 __attribute__((destructor)) static void report(void) {
