@@ -98,16 +98,22 @@ static bool read_species(Reading *reading, bool *predator) {
                   label_of(reading, COLUMN_SPECIES).text, text_excerpt(cell).text);
 }
 
+static const char *width_remedy(const CsvLayout *layout, size_t count) {
+    if (count > layout->width)
+        return layout->delimiter == ',' ? "with decimal commas, separate the cells by semicolons"
+                                        : "quote any cell that holds the separator";
+    if (layout->header.count == 0) return "write NaN for a missing value";
+    return "spaces separate the cells, so quote any name that holds one, as in \"x [mm]\", or write NaN for a missing "
+           "value";
+}
+
 // A row with too many cells has its values in the wrong columns. So may one with too few, if spaces separate them.
 static bool check_width(const Reading *reading) {
     const CsvLayout *layout = &reading->layout;
     size_t count = csv_filled_count(&reading->row);
     if (count <= layout->width && (layout->delimiter != ' ' || reading->row.count >= layout->width)) return true;
-    const char *remedy = count < layout->width      ? "write NaN for a missing value"
-                         : layout->delimiter == ',' ? "with decimal commas, separate the cells by semicolons"
-                                                    : "quote any cell that holds the separator";
     return refuse(reading, "this row has %zu cells and the %s has %zu; %s", count,
-                  layout->header.count ? "header" : "first row", layout->width, remedy);
+                  layout->header.count ? "header" : "first row", layout->width, width_remedy(layout, count));
 }
 
 // A spreadsheet's last row may sum up the others.

@@ -153,6 +153,12 @@ Test(csv, what_could_be_misread_is_refused_with_its_line_and_cause) {
     expect_refusal(scratch_format("x,y\n1,%01000000d\n", 0), "", "a.csv:2: the line is longer than the limit of 1 MB");
 }
 
+Test(csv, names_with_spaces_between_spaces_are_asked_to_be_quoted) {
+    for (const char *const *header = WORDS("x [mm] y [mm]", "# x (mm) y (mm)", "Pos X  Pos Y"); *header; header++)
+        expect_refusal(scratch_format("%s\n1 2\n", *header), "", "quote any name that holds one, as in \"x [mm]\"");
+    expect_agents("\"x [mm]\" \"y [mm]\"\n1 2\n", "", "1 2;");
+}
+
 Test(csv, doubtful_readings_come_with_a_warning) {
     ASSERT_CONTAINS(expect_agents("x,y\n", "", "").warnings, "no agents");
     ASSERT_CONTAINS(expect_agents("x;y\n1.234;5\n", "", "1.234 5;").warnings, "read as a decimal point");
