@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef enum { KEY_WORD, KEY_WHOLE, KEY_POWER_OF_TWO, KEY_NUMBER } KeyKind;
+typedef enum { KEY_WORD, KEY_WHOLE, KEY_NUMBER } KeyKind;
 
 typedef struct {
     const char *name;
@@ -21,12 +21,13 @@ typedef struct {
 static const char *const WALKS[] = {"auto", "gpu", "vector", "all-pairs"};
 static const char *const CHOICES[] = {"auto", "off", "on"};
 
+// The engine says which sizes of groups and teams it can use.
 #define MEMBER(name) #name, offsetof(EngineOptions, name)
 static const Key KEYS[] = {
     {MEMBER(walk), KEY_WORD, .words = WALKS, .word_count = COUNT_OF(WALKS)},
     {MEMBER(threads), KEY_WHOLE, .least = 1, .most = 1024},
-    {MEMBER(group_size), KEY_POWER_OF_TWO, .least = 8, .most = 1024},
-    {MEMBER(team_size), KEY_POWER_OF_TWO, .least = 1, .most = 8},
+    {MEMBER(group_size), KEY_WHOLE, .least = 1, .most = 1e6},
+    {MEMBER(team_size), KEY_WHOLE, .least = 1, .most = 1e6},
     {MEMBER(rim), KEY_WORD, .words = CHOICES, .word_count = COUNT_OF(CHOICES)},
     {MEMBER(rows_per_radius), KEY_NUMBER, .least = 0.01, .most = 256},
     {MEMBER(columns_per_radius), KEY_NUMBER, .least = 0.01, .most = 256},
@@ -41,8 +42,6 @@ static bool find_word(const char *what, const char *word, const char *const *wor
 }
 
 static bool read_value(const Key *key, const char *text, double *value, Error *error) {
-    static const char *const KIND_NAMES[] = {
-        [KEY_WHOLE] = "whole number", [KEY_POWER_OF_TWO] = "power of two", [KEY_NUMBER] = "number"};
     if (key->kind == KEY_WORD) {
         size_t place = 0;
         bool found = find_word(key->name, text, key->words, key->word_count, &place, error);
@@ -51,9 +50,8 @@ static bool read_value(const Key *key, const char *text, double *value, Error *e
     }
     bool valid = text_to_number(text, value) && *value >= key->least && *value <= key->most;
     if (valid && key->kind == KEY_WHOLE) valid = *value == floor(*value);
-    if (valid && key->kind == KEY_POWER_OF_TWO) valid = *value == ldexp(1, ilogb(*value));
-    return valid || error_set(error, ERROR_INPUT, "%s must be a %s from %g to %g, not \"%s\"", key->name,
-                              KIND_NAMES[key->kind], key->least, key->most, text_excerpt(text).text);
+    return valid || error_set(error, ERROR_INPUT, "%s must be a %snumber from %g to %.0f, not \"%s\"", key->name,
+                              key->kind == KEY_WHOLE ? "whole " : "", key->least, key->most, text_excerpt(text).text);
 }
 
 static bool apply_setting(char *setting, EngineOptions *options, Error *error) {

@@ -24,7 +24,7 @@ Test(variant, a_wrong_setting_is_named) {
     const char *const cases[][2] = {
         {"wlak=gpu", "did you mean \"walk\""},
         {"walk=vectr", "did you mean \"vector\""},
-        {"group_size=48", "group_size must be a power of two"},
+        {"group_size=0", "group_size must be a whole number"},
         {"threads=1.5", "threads must be a whole number"},
         {"rows_per_radius=0", "rows_per_radius must be a number"},
         {"rim", "expected KEY=VALUE"},

@@ -72,6 +72,13 @@ Test(bench, each_variant_is_a_result_with_its_own_plan) {
     cr_assert_str_neq(outcome_text(bench, "results.0.plan"), outcome_text(bench, "results.1.plan"));
 }
 
+Test(bench, a_group_size_is_refused_by_one_rule) {
+    const char *const *sizes = WORDS("4", "48", "512", "2048");
+    for (; *sizes; sizes++)
+        outcome_expect_error(RUN_BENCH(small_scenario(), scratch_format("--engine=group_size=%s", *sizes)), 2,
+                             "a power of two from 8 to 256");
+}
+
 Test(bench, the_table_and_the_github_format_show_the_same_workload) {
     const char *hash = outcome_text(plain_run("7", "1"), "state_hash");
     ASSERT_CONTAINS(outcome_expect_success(RUN_BENCH(small_scenario())).out, hash);
