@@ -51,9 +51,8 @@ static bool write_example(Cli *cli, const Example *example, Error *error) {
         fputs(example->file->text, stdout);
         return true;
     }
-    bool replace = arguments_has(&cli->arguments, "force");
     Draft draft;
-    if (!files_check_output(path, replace, error) || !draft_open(&draft, path, replace, error)) return false;
+    if (!draft_open(&draft, path, arguments_has(&cli->arguments, "force"), error)) return false;
     fputs(example->file->text, draft.stream);
     if (!draft_publish(&draft, error)) return false;
     printf("Wrote %s, for `boids %s`.\n", path, example->is_sweep ? "sweep" : "run");
