@@ -58,20 +58,11 @@ bool gate_add(Gate *gate, const Result *old, const Result *new, bool paired, Err
     return append(gate, &finding, error);
 }
 
-static const Result *find_match(const Results *results, const Result *result) {
-    for (size_t i = 0; i < results->count; i++) {
-        const Result *other = &results->items[i];
-        if (strcmp(other->workload, result->workload) == 0 && strcmp(other->variant, result->variant) == 0)
-            return other;
-    }
-    return NULL;
-}
-
 bool gate_add_results(Gate *gate, const Results *old, const Results *new, Error *error) {
     if (!gate_check_devices(gate, old, new, error)) return false;
     size_t shared = 0;
     for (size_t i = 0; i < new->count; i++) {
-        const Result *result = &new->items[i], *match = find_match(old, result);
+        const Result *result = &new->items[i], *match = results_find(old, result);
         Finding alone = {result_label(result), VERDICT_ONLY_NEW, .new_hash = result->hash};
         if (!(match ? gate_add(gate, match, result, false, error) : append(gate, &alone, error))) return false;
         if (match) shared++;
@@ -79,7 +70,7 @@ bool gate_add_results(Gate *gate, const Results *old, const Results *new, Error 
     for (size_t i = 0; i < old->count; i++) {
         const Result *result = &old->items[i];
         Finding alone = {result_label(result), VERDICT_ONLY_OLD, .old_hash = result->hash};
-        if (!find_match(new, result) && !append(gate, &alone, error)) return false;
+        if (!results_find(new, result) && !append(gate, &alone, error)) return false;
     }
     return shared > 0 ||
            error_set(error, ERROR_INPUT, "the two files have no workload in common; name the same ones for both");

@@ -31,7 +31,7 @@ char *report_table(const Results *results, Error *error) {
         text_add_format(&text, "%-*s  %s\n", width, result_label(&results->items[i]).text, results->items[i].plan);
     const Device *device = &results->device;
     text_add_format(&text, "\n%s (%s, %d compute units), driver %s; boids " BOIDS_VERSION ", commit %s", device->name,
-                    device_kind_name(device->kind), device->compute_units, device->driver, results->commit);
+                    device_kind_name(device->kind), device->compute_units, device->driver, RESULTS_COMMIT);
     return text_finish(&text, error);
 }
 

@@ -12,6 +12,8 @@ enum { FORMAT_VERSION = 1, MOST_RESULTS = 10000 };
 
 static const double LEAST_MS = 1e-9, MOST_MS = 1e12;
 
+const char RESULTS_COMMIT[] = BOIDS_COMMIT;
+
 // The host has one name on every machine, which would let their times be compared.
 static void name_processor(Device *host) {
     FILE *file = fopen("/proc/cpuinfo", "r");
@@ -24,7 +26,7 @@ static void name_processor(Device *host) {
 }
 
 Results results_start(const Device *device) {
-    Results results = {.device = *device, .commit = BOIDS_COMMIT};
+    Results results = {.device = *device};
     if (device->kind == DEVICE_HOST) name_processor(&results.device);
     return results;
 }
@@ -38,6 +40,7 @@ bool results_add(Results *results, const Result *result, Error *error) {
 }
 
 void results_free(Results *results) {
+    free(results->overrides);
     free(results->items);
     *results = (Results){0};
 }
@@ -46,6 +49,23 @@ ResultLabel result_label(const Result *result) {
     ResultLabel label;
     snprintf(label.text, sizeof label.text, "%s%s%s", result->workload, *result->variant ? " " : "", result->variant);
     return label;
+}
+
+const Result *results_find(const Results *results, const Result *result) {
+    for (size_t i = 0; i < results->count; i++) {
+        const Result *other = &results->items[i];
+        if (strcmp(other->workload, result->workload) == 0 && strcmp(other->variant, result->variant) == 0)
+            return other;
+    }
+    return NULL;
+}
+
+bool results_have_same_options(const Results *first, const Results *second) {
+    for (const Result *result = first->items; result < first->items + first->count; result++) {
+        const Result *match = results_find(second, result);
+        if (match && (match->warm_up != result->warm_up || match->runs != result->runs)) return false;
+    }
+    return !first->overrides || !second->overrides || strcmp(first->overrides, second->overrides) == 0;
 }
 
 double result_agent_steps_per_second(const Result *result) {
@@ -94,7 +114,7 @@ char *results_to_json(const Results *results, const Override *overrides, size_t 
     json_open_object(&writer, NULL, JSON_LINES);
     json_write_whole(&writer, "format_version", FORMAT_VERSION);
     json_write_string(&writer, "version", BOIDS_VERSION);
-    json_write_string(&writer, "commit", results->commit);
+    json_write_string(&writer, "commit", RESULTS_COMMIT);
     write_device(&writer, &results->device);
     json_open_array(&writer, "set", JSON_ONE_LINE);
     for (size_t i = 0; i < override_count; i++) {
@@ -136,6 +156,12 @@ static const Json *require_list(const Json *object, const char *key, size_t most
     return NULL;
 }
 
+// Leaves `count` as it is if the key is absent.
+static bool read_count(const Json *object, const char *key, int64_t *count, Error *error) {
+    const Json *member = json_member(object, key);
+    return !member || json_to_whole(member, key, 0, JSON_MOST_WHOLE, count, error);
+}
+
 static bool read_result(const Json *object, Result *result, Error *error) {
     const Json *samples = require_list(object, "samples_ms_per_step", SAMPLES_MOST, error);
     if (!samples) return false;
@@ -143,6 +169,10 @@ static bool read_result(const Json *object, Result *result, Error *error) {
     for (size_t i = 0; i < samples->count; i++)
         if (!json_to_number(&samples->items[i], samples->key, LEAST_MS, MOST_MS, &result->ms_per_step.value[i], error))
             return false;
+    int64_t runs = 1;
+    if (!read_count(object, "warm_up", &result->warm_up, error) || !read_count(object, "runs", &runs, error))
+        return false;
+    result->runs = (size_t)runs;
     return read_text(object, "workload", result->workload, sizeof result->workload, error) &&
            read_text(object, "engine", result->variant, sizeof result->variant, error) &&
            read_text(object, "state_hash", result->hash.text, sizeof result->hash.text, error);
@@ -158,6 +188,15 @@ static bool read_device(const Json *top, Device *device, Error *error) {
            read_text(object, "driver", device->driver, sizeof device->driver, error);
 }
 
+static bool read_overrides(const Json *top, char **overrides, Error *error) {
+    const Json *list = json_member(top, "set");
+    if (!list) return true;
+    JsonWriter writer = {0};
+    json_write_value(&writer, NULL, list, JSON_ONE_LINE);
+    *overrides = json_finish(&writer, error);
+    return *overrides != NULL;
+}
+
 static bool read_results(const Json *top, Results *results, Error *error) {
     const Json *version = require(top, "format_version", JSON_NUMBER, error);
     if (!version) return false;
@@ -170,8 +209,7 @@ static bool read_results(const Json *top, Results *results, Error *error) {
         Result result = {0};
         if (!read_result(&list->items[i], &result, error) || !results_add(results, &result, error)) return false;
     }
-    return read_device(top, &results->device, error) &&
-           read_text(top, "commit", results->commit, sizeof results->commit, error);
+    return read_device(top, &results->device, error) && read_overrides(top, &results->overrides, error);
 }
 
 bool results_from_json(Json *top, Results *results, Error *error) {

@@ -13,12 +13,13 @@ typedef struct {
     char workload[WORKLOAD_NAME_BYTES], variant[VARIANT_TEXT_BYTES];
     Samples ms_per_step; // one for each repeat
     HashText hash;
+    int64_t warm_up;
+    size_t runs;
 
     // The rest is written, but not read back.
     const char *scaling;
     uint64_t agents; // in the batch
-    size_t runs;
-    int64_t warm_up, steps;
+    int64_t steps;
     double perception, mean_neighbours;
     double bin_ms, flock_ms; // for a step, by the engine's clock
     uint64_t device_bytes;
@@ -26,13 +27,13 @@ typedef struct {
 } Result;
 
 typedef struct {
-    Device device; // read back: name, driver and compute_units
-    char commit[64];
+    Device device;   // read back: name, driver and compute_units
+    char *overrides; // the "set" of results that were read, as JSON; NULL if they have none
     Result *items;
     size_t count, capacity;
 } Results;
 
-// No results yet, from this build on this device.
+// No results yet, from this device.
 Results results_start(const Device *device);
 bool results_add(Results *results, const Result *result, Error *error);
 void results_free(Results *results);
@@ -43,6 +44,16 @@ typedef struct {
 
 // The workload and the variant, which together identify a result.
 ResultLabel result_label(const Result *result);
+
+// The result with the same label, or NULL.
+const Result *results_find(const Results *results, const Result *result);
+
+// Whether two files were measured with the same overrides, and the workloads that they share with the same warm-up and
+// batch.
+bool results_have_same_options(const Results *first, const Results *second);
+
+// The commit that this build was made from.
+extern const char RESULTS_COMMIT[];
 
 double result_agent_steps_per_second(const Result *result);
 

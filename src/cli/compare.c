@@ -75,6 +75,9 @@ static bool compare_files(Cli *cli, Gate *gate, Error *error) {
               refuse_program_arguments(arguments, error) && gate_add_results(gate, &old, &new, error);
     if (ok && !gate->hash_only && strcmp(old.device.driver, new.device.driver) != 0)
         warner_say(&cli->warner, "the driver changed from %s to %s", old.device.driver, new.device.driver);
+    if (ok && !results_have_same_options(&old, &new))
+        warner_say(&cli->warner, "the two files were measured with different --set, --steps, --warm-up or --runs, "
+                                 "which change hashes and times; measure both with the same options");
     results_free(&old);
     results_free(&new);
     return ok;

@@ -103,6 +103,16 @@ Test(bench, bad_usage_is_refused_before_anything_is_timed) {
     outcome_expect_error(RUN_BENCH("seed-10k", "--json", "--format=github"), 2, "cannot be used together");
 }
 
+Test(bench, compare_says_when_other_options_are_why_a_hash_changed) {
+    const char *plain = scratch_write("plain.json", RUN_BENCH(small_scenario(), "--json").out);
+    const char *const *options = WORDS("--steps=6", "--set=model.noise=2", "--warm-up=3", "--runs=2");
+    for (; *options; options++) {
+        const char *other = scratch_write("other.json", RUN_BENCH(small_scenario(), "--json", *options).out);
+        outcome_expect_error(RUN_BOIDS("compare", plain, other), 3, "measured with different");
+        cr_assert_str_empty(outcome_expect_success(RUN_BOIDS("compare", other, other)).err);
+    }
+}
+
 Test(bench, its_results_are_what_compare_reads) {
     const char *results = scratch_write("results.json", RUN_BENCH(small_scenario(), "--json").out);
     Outcome same = outcome_expect_success(RUN_BOIDS("compare", results, results, "--json"));

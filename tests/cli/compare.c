@@ -12,7 +12,7 @@ typedef struct {
 
 static const char *results_text(Recorded recorded) {
     return scratch_json(scratch_format(
-        "{'format_version': 1, 'commit': 'abc', 'device': {'name': '%s', 'driver': '1', 'compute_units': 2},"
+        "{'format_version': 1, 'device': {'name': '%s', 'driver': '1', 'compute_units': 2},"
         " 'results': [{'workload': '%s', 'engine': '', 'state_hash': '%s', 'samples_ms_per_step': [%s]}]}",
         recorded.device ? recorded.device : "A", recorded.workload ? recorded.workload : "w",
         recorded.hash ? recorded.hash : "00000000000000aa", recorded.samples));
