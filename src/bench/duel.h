@@ -13,6 +13,7 @@ typedef struct {
 } Duel;
 
 // Adds a finding for the workload. A round gives each program's best time, and rounds go on until the gate is settled.
-bool duel_run(const Duel *duel, const char *workload, Gate *gate, Error *error);
+// `device` becomes the one that the new program chose.
+bool duel_run(const Duel *duel, const char *workload, Gate *gate, Device *device, Error *error);
 
 #endif

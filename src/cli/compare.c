@@ -1,6 +1,7 @@
 // boids compare: the regression gate.
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/text_file.h"
 #include "bench/contender.h"
 #include "bench/duel.h"
 #include "bench/gate_report.h"
@@ -36,18 +37,32 @@ static const char **bench_options(const Arguments *arguments, Error *error) {
     return options;
 }
 
+static bool refuse_streams(const char *const *workloads, size_t count, Error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(workloads[i], "-") == 0 || files_is_stream(workloads[i]))
+            return error_set(error, ERROR_INPUT,
+                             "%s can be read only once, and every round needs it; save it as a file",
+                             text_file_name(workloads[i]));
+    return true;
+}
+
 static bool compare_programs(Cli *cli, Gate *gate, Error *error) {
     const Arguments *arguments = &cli->arguments;
     bool named = arguments->operand_count > 2;
     const char *const *workloads = named ? arguments->operands + 2 : USUAL_WORKLOADS;
     size_t count = named ? arguments->operand_count - 2 : COUNT_OF(USUAL_WORKLOADS);
+    if (!refuse_streams(workloads, count, error)) return false;
     const char **options = bench_options(arguments, error);
     Duel duel = {.programs = {arguments->operands[0], arguments->operands[1]},
                  .options = options,
                  .most_rounds = (size_t)arguments_whole(arguments, "rounds", USUAL_MOST_ROUNDS),
                  .progress = &cli->progress};
     bool ok = options != NULL;
-    for (size_t i = 0; ok && i < count; i++) ok = duel_run(&duel, workloads[i], gate, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        Device device;
+        ok = duel_run(&duel, workloads[i], gate, &device, error);
+        if (ok && i == 0) cli_note(cli, "device: %s", device.name);
+    }
     free(options);
     return ok;
 }

@@ -106,6 +106,19 @@ Test(compare, programs_with_different_hashes_fail_at_once) {
     ASSERT_CONTAINS(outcome.out, "| aa to bb | **hash changed** |");
 }
 
+Test(compare, the_device_that_the_programs_chose_is_named) {
+    Outcome outcome = RUN_BOIDS("compare", stand_in("old", "1", NULL), stand_in("new", "1", NULL), "w");
+    ASSERT_CONTAINS(outcome_expect_success(outcome).err, "device: A\n");
+}
+
+Test(compare, a_workload_from_a_pipe_is_refused_before_any_round) {
+    const char *old = stand_in("old", "1", NULL), *new = stand_in("new", "1", NULL);
+    cr_assert_eq(mkfifo(scratch_path("pipe"), 0600), 0);
+    outcome_expect_error(RUN_BOIDS("compare", old, new, "w", scratch_path("pipe")), 2, "read only once");
+    outcome_expect_error(RUN_BOIDS("compare", old, new, "-"), 2, "<stdin> can be read only once");
+    cr_assert_not(scratch_exists(scratch_path("log")));
+}
+
 Test(compare, a_program_that_fails_is_never_a_pass) {
     const char *broken = scratch_write("broken", "#!/bin/sh\nexit 1\n");
     outcome_expect_error(RUN_BOIDS("compare", broken, broken), 2, "cannot run");
