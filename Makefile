@@ -39,7 +39,7 @@ COMMIT := $(shell scripts/commit)
 
 .DELETE_ON_ERROR:
 .PHONY: all objects venv clean help FORCE
-all: $(BUILD)/boids $(BUILD)/boids-render ## Build both programs
+all: $(BUILD)/boids $(BUILD)/boids-render ## Build both programs and their man pages
 objects: $(call objects,$(SOURCES)) $(MODEL_OBJECTS)
 
 # $(call remembered,NAME) is a file that changes when the variable NAME does, so that a target can depend on flags or on

@@ -20,6 +20,9 @@ doc_folder = '$(DESTDIR)$(DATADIR)/doc/boids'
 
 .PHONY: man install uninstall deb dist test-fresh
 
+# `sudo make install` then leaves nothing of root's in the build folder.
+all: man
+
 man: $(MAN_PAGES:%=$(BUILD)/man/%) ## Write the man pages, from the programs' --help
 
 $(PROGRAMS:%=$(BUILD)/man/%.1): $(BUILD)/man/%.1: $(BUILD)/% scripts/man-page

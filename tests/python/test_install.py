@@ -79,6 +79,11 @@ def test_uninstall_removes_every_installed_file_and_no_other(tmp_path):
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [neighbour]
 
 
+def test_installing_builds_nothing_that_make_has_not(tmp_path):
+    built, installed = (make("--dry-run", target, f"BUILD={tmp_path}").splitlines() for target in ("all", "install"))
+    assert [line for line in installed if line not in built and "install -D" not in line] == []
+
+
 def test_an_object_is_rebuilt_when_the_flags_change_and_only_then(tmp_path):
     def compiles(flags):
         return "clock.c" in make(f"{tmp_path}/obj/src/base/clock.o", f"BUILD={tmp_path}", f"CFLAGS={flags}")
