@@ -11,12 +11,14 @@ MAN_PAGES := $(PROGRAMS:%=%.1) $(COMMANDS:%=boids-%.1)
 INSTALLED_SCRIPTS := plot sweep-slurm
 INSTALLED_DOCS := LICENSE $(wildcard *.md) $(shell find docs -type f)
 
-# Quoted, since a prefix may have spaces in it.
-bin_folder = '$(DESTDIR)$(BINDIR)'
-man_folder = '$(DESTDIR)$(DATADIR)/man/man1'
-completion_folder = '$(DESTDIR)$(DATADIR)/bash-completion/completions'
-script_folder = '$(DESTDIR)$(DATADIR)/boids'
-doc_folder = '$(DESTDIR)$(DATADIR)/doc/boids'
+# Quoted, since a prefix may have spaces in it. Only some shells expand the tilde of PREFIX=~/.local.
+at_home = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(patsubst ~%,%,$(1)),$(1))
+installed = '$(call at_home,$(DESTDIR))$(call at_home,$(1))'
+bin_folder = $(call installed,$(BINDIR))
+man_folder = $(call installed,$(DATADIR)/man/man1)
+completion_folder = $(call installed,$(DATADIR)/bash-completion/completions)
+script_folder = $(call installed,$(DATADIR)/boids)
+doc_folder = $(call installed,$(DATADIR)/doc/boids)
 
 .PHONY: man install uninstall deb dist test-fresh
 

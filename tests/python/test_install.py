@@ -79,6 +79,11 @@ def test_uninstall_removes_every_installed_file_and_no_other(tmp_path):
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [neighbour]
 
 
+@pytest.mark.parametrize(("setting", "folder"), [("PREFIX=~/my tools", "my tools"), ("DESTDIR=~/a", "a/usr/local")])
+def test_a_tilde_that_the_shell_left_alone_is_the_home_folder(setting, folder):
+    assert f"'/home/someone/{folder}/bin'" in make("--dry-run", "uninstall", "HOME=/home/someone", setting)
+
+
 def test_installing_builds_nothing_that_make_has_not(tmp_path):
     built, installed = (make("--dry-run", target, f"BUILD={tmp_path}").splitlines() for target in ("all", "install"))
     assert [line for line in installed if line not in built and "install -D" not in line] == []
