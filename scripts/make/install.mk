@@ -2,7 +2,6 @@
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
-DEB_MAINTAINER ?= the boids authors <root@localhost>
 
 VERSION := $(shell sed -n 's/.*BOIDS_VERSION "\(.*\)"/\1/p' src/base/version.h)
 PROGRAMS := boids boids-render
@@ -54,7 +53,7 @@ deb: ## Build a Debian package, in build/
 	$(RM) -r $(BUILD)/deb/debian
 	$(MAKE) install BUILD=$(BUILD)/deb PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/boids \
 		$(foreach flags,CPPFLAGS CFLAGS LDFLAGS,$(flags)="$$(dpkg-buildflags --get $(flags))")
-	scripts/pack-deb $(BUILD)/deb $(VERSION) '$(DEB_MAINTAINER)' $(BUILD)
+	scripts/pack-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 dist: ## Write the last commit as a source archive, in build/
 	@mkdir -p $(BUILD)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -87,6 +88,28 @@ def test_a_tilde_that_the_shell_left_alone_is_the_home_folder(setting, folder):
 def test_installing_builds_nothing_that_make_has_not(tmp_path):
     built, installed = (make("--dry-run", target, f"BUILD={tmp_path}").splitlines() for target in ("all", "install"))
     assert [line for line in installed if line not in built and "install -D" not in line] == []
+
+
+def test_a_checkout_and_its_archive_name_the_same_commit_and_committer(tmp_path):
+    def output(*command):
+        environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).strip()
+
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    (tmp_path / "scripts").mkdir()
+    shutil.copy("scripts/commit", tmp_path / "scripts")
+    shutil.copy(".gitattributes", tmp_path)
+    if "$Format" not in (tmp_path / "scripts/commit").read_text():
+        pytest.skip("this tree is an archive already")
+    assert output("scripts/commit") == output("scripts/commit", "committer") == "unknown"
+    output("git", "init", "--quiet")
+    output("git", "add", ".")
+    output("git", "-c", "user.name=The $flock's keepers", "-c", "user.email=a@b.example", "commit", "--message=Start")
+    output("sh", "-c", "git archive --prefix=copy/ HEAD | tar -x")
+    for script in ("scripts/commit", "copy/scripts/commit"):
+        assert output(script) == output("git", "rev-parse", "--short", "HEAD")
+        assert output(script, "committer") == "The $flock's keepers <a@b.example>"
 
 
 def test_an_object_is_rebuilt_when_the_flags_change_and_only_then(tmp_path):
