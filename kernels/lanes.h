@@ -79,15 +79,12 @@ typedef whole mask;
 #ifndef __OPENCL_VERSION__
 #define NEAREST(value) rintf(value)
 #define FLOOR(value) floorf(value)
-#define TRAILING_ZEROS(value) __builtin_ctz(value)
 #elif (defined(__x86_64__) || defined(__aarch64__)) && __has_builtin(__builtin_elementwise_roundeven)
 #define NEAREST(value) __builtin_elementwise_roundeven(value)
 #define FLOOR(value) __builtin_elementwise_floor(value)
-#define TRAILING_ZEROS(value) __builtin_ctz(value)
 #else
 #define NEAREST(value) rint(value)
 #define FLOOR(value) floor(value)
-#define TRAILING_ZEROS(value) (31 - (int)clz((value) & -(value)))
 #endif
 
 // For choosing candidates, never for a result: whichever form is quickest.
@@ -106,6 +103,13 @@ typedef whole mask;
 #define KEEP_IF(condition, value) ((condition) ? (value) : (whole)0)
 #else
 #define KEEP_IF(condition, value) (-(condition) & (value))
+#endif
+
+// Only the first form becomes one masked addition with AVX-512.
+#if LANES == 16
+#define ADD_IF(condition, sum, value) ((sum) = (condition) ? (sum) + (value) : (sum))
+#else
+#define ADD_IF(condition, sum, value) ((sum) += KEEP_IF(condition, value))
 #endif
 
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
@@ -135,6 +139,17 @@ INLINE int lanes_most(whole values) {
     return ~lanes_least(~values);
 }
 
+INLINE bool any_lane(mask condition) {
+#if LANES == 8 && __has_builtin(__builtin_ia32_movmskps256) && defined(__AVX__)
+    return __builtin_ia32_movmskps256(as_float8(condition)) != 0;
+#else
+    Lanes each = {condition};
+    int any = 0;
+    UNROLL for (int lane = 0; lane < LANES; lane++) any |= each.lane[lane];
+    return any != 0;
+#endif
+}
+
 INLINE real to_real(whole value) {
     return CONVERT(real, value);
 }
@@ -143,6 +158,8 @@ INLINE real to_real(whole value) {
 INLINE whole to_whole(real value) {
 #if LANES == 8 && __has_builtin(__builtin_ia32_cvtps2dq256) && defined(__AVX__)
     return __builtin_ia32_cvtps2dq256(value);
+#elif LANES == 16 && __has_builtin(__builtin_ia32_cvtps2dq512_mask) && defined(__AVX512F__)
+    return __builtin_ia32_cvtps2dq512_mask(value, (whole)0, 0xffff, 8); // every lane; to nearest, with no exceptions
 #else
     return CONVERT(whole, NEAREST(value));
 #endif

@@ -98,10 +98,10 @@ INLINE void sums_add_pair(Sums *sums, int kinds, Rules rule, const Bundle *own, 
     mask seen = distance2 < reach2;
     if (kinds & SUMS_COUNT) sums->narrow[SUM_COUNT] += ONE_IF(seen);
     if (kinds & SUMS_PLAIN) {
-        sums->narrow[SUM_X] += KEEP_IF(seen, dx);
-        sums->narrow[SUM_Y] += KEEP_IF(seen, dy);
-        sums->narrow[SUM_VX] += KEEP_IF(seen, other.vx);
-        sums->narrow[SUM_VY] += KEEP_IF(seen, other.vy);
+        ADD_IF(seen, sums->narrow[SUM_X], dx);
+        ADD_IF(seen, sums->narrow[SUM_Y], dy);
+        ADD_IF(seen, sums->narrow[SUM_VX], other.vx);
+        ADD_IF(seen, sums->narrow[SUM_VY], other.vy);
     }
     if (kinds & SUMS_NEAREST) {
         mask is_twin = seen && distance2 == 0.0f;

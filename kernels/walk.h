@@ -134,13 +134,16 @@ INLINE void walk_window(const Walker *walker, Sums *sums, Spill *spill, IN_WORLD
         if (walker->manner.rim) {
             Columns columns = window_inner_columns(layer, window, box, row, walker->reach.inner);
             find_spans(walker, layer, window, columns, first_row, rows, inner);
+            // These loads miss the cache. In a loop of their own they all wait at once.
+            NO_UNROLL for (int lane = 0; lane < rows; lane++) {
+                if (inner[lane].begin < inner[lane].end) walk_running(walker, sums, spill, own, inner[lane]);
+            }
         }
         NO_UNROLL for (int lane = 0; lane < rows; lane++) {
             Span span = all[lane];
             if (walker->manner.rim && inner[lane].begin < inner[lane].end) {
                 Span left = {span.begin, inner[lane].begin};
                 walk_pairs(walker, sums, spill, own, left);
-                walk_running(walker, sums, spill, own, inner[lane]);
                 span.begin = inner[lane].end;
             }
             walk_pairs(walker, sums, spill, own, span);

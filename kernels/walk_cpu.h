@@ -1,39 +1,45 @@
 // The usual case on a CPU, in a vector or on the host: plain sums and near terms from one pass, in 32 bits, with no
 // pair to wrap. It gives up as soon as 32 bits might not be enough.
 //
-// Few candidates are near enough for a pair term, and a branch on that would mispredict. So each leaves a bit, and the
-// terms follow in a loop over the bits that are set.
+// Few candidates are near enough for a pair term, and a branch on that would mispredict. So each is written to a list,
+// which grows only if it is near, and the terms follow in one loop over that.
 #ifndef KERNELS_WALK_CPU_H
 #define KERNELS_WALK_CPU_H
 
 #include "walk.h"
 
-enum { NEAR_BITS = 32 };
+enum { NEAR_MOST = 256 };
 
-// Adds the plain sums of a span. Returns a bit for each of its last NEAR_BITS candidates, the lowest for the very last,
-// which is set if that one is near any lane.
-INLINE uint32_t quick_plain(const Walker *walker, Sums *sums, Place own, Span span) {
+typedef struct {
+    GLOBAL const Agent **agents; // NEAR_MOST of them
+    int64_t count;
+} NearList;
+
+// Adds the plain sums of a span. With a list, which must have room for them all, it notes those that are near any lane.
+INLINE void quick_plain(const Walker *walker, Sums *sums, NearList *near, Place own, Span span) {
     float sight2 = walker->world->sight.square, near2 = walker->world->terms.square;
     GLOBAL const Agent *end = walker->flock->agents + span.end;
-    bits near = 0;
     NO_UNROLL for (GLOBAL const Agent *agent = walker->flock->agents + span.begin; agent < end; agent++) {
         Other other = other_at(own, agent);
         sums_add_pair(sums, SUMS_COUNT | SUMS_PLAIN, walker->world->rule, walker->own, other, sight2);
-        near += near + CONVERT(bits, ONE_IF(squared_distance(other.dx, other.dy) < near2));
+        if (!near) continue;
+        near->agents[near->count] = agent;
+        near->count += any_lane(squared_distance(other.dx, other.dy) < near2);
     }
-    Lanes each = {CONVERT(whole, near)};
-    int in_any_lane = 0;
-    UNROLL for (int lane = 0; lane < LANES; lane++) in_any_lane |= each.lane[lane];
-    return (uint32_t)in_any_lane;
 }
 
-INLINE void quick_plain_and_terms(const Walker *walker, Sums *sums, Place own, Span span) {
+INLINE void empty_list(const Walker *walker, Sums *sums, NearList *near, Place own) {
+    IN_WORLD const World *world = walker->world;
+    NO_UNROLL for (int64_t i = 0; i < near->count; i++)
+        sums_add_pair(sums, SUMS_TERMS, world->rule, walker->own, other_at(own, near->agents[i]), world->terms.square);
+    near->count = 0;
+}
+
+INLINE void quick_plain_and_terms(const Walker *walker, Sums *sums, NearList *near, Place own, Span span) {
     NO_UNROLL for (Span part = span; part.begin < span.end; part.begin = part.end) {
-        part.end = part.begin + LESSER(span.end - part.begin, NEAR_BITS);
-        NO_UNROLL for (uint32_t near = quick_plain(walker, sums, own, part); near; near &= near - 1) {
-            Other other = other_at(own, &walker->flock->agents[part.end - 1 - TRAILING_ZEROS(near)]);
-            sums_add_pair(sums, SUMS_TERMS, walker->world->rule, walker->own, other, walker->world->terms.square);
-        }
+        part.end = part.begin + LESSER(span.end - part.begin, NEAR_MOST / 2);
+        quick_plain(walker, sums, near, own, part);
+        if (RARELY(near->count > NEAR_MOST / 2)) empty_list(walker, sums, near, own);
     }
 }
 
@@ -41,6 +47,8 @@ INLINE bool quick_window(const Walker *walker, Sums *sums, CellBox box, const Wi
     IN_WORLD const World *world = walker->world;
     IN_WORLD const Layer *layer = &world->layers[PREY];
     Place own = place_in(walker, window);
+    GLOBAL const Agent *listed[NEAR_MOST];
+    NearList near = {listed, 0};
     float near_rows = world->terms.outer * layer->y.cells_per_quantum;
     NO_UNROLL for (int first_row = window->rows.first; first_row <= window->rows.last; first_row += LANES) {
         int rows = LESSER(window->rows.last - first_row + 1, LANES);
@@ -52,11 +60,12 @@ INLINE bool quick_window(const Walker *walker, Sums *sums, CellBox box, const Wi
             sums->room -= spans[lane].end - spans[lane].begin;
             if (RARELY(sums->room < 0)) return false;
             if (row + 1.0f >= box.top - near_rows && row <= box.bottom + near_rows)
-                quick_plain_and_terms(walker, sums, own, spans[lane]);
+                quick_plain_and_terms(walker, sums, &near, own, spans[lane]);
             else
-                quick_plain(walker, sums, own, spans[lane]);
+                quick_plain(walker, sums, 0, own, spans[lane]);
         }
     }
+    empty_list(walker, sums, &near, own);
     return true;
 }
 
