@@ -6,7 +6,6 @@
 #include "base/version.h"
 #include "cli/cli.h"
 
-#include <errno.h>
 #include <string.h>
 
 // In the order of --help. Each line names a Command defined in the file of that command.
@@ -125,11 +124,8 @@ static bool dispatch(int count, char **words, Error *error) {
 int main(int argc, char **argv) {
     files_occupy_standard_streams();
     Error error = {0};
-    bool ok = dispatch(argc - 1, argv + 1, &error);
-    bool printed = fflush(stdout) == 0 && !ferror(stdout);
-    if (ok && !printed && errno != EPIPE)
-        ok = error_set(&error, ERROR_FAILURE, "cannot write to standard output: %s", strerror(errno));
-    if (ok) return 0;
+    if (dispatch(argc - 1, argv + 1, &error) && files_flush_printed(stdout, &error)) return 0;
+    fflush(stdout); // so that a log of both streams has the results before the message
     if (error.message[0]) fprintf(stderr, "boids: %s\n", error.message);
     return stop_exit_code(&error);
 }

@@ -28,3 +28,7 @@ Test(main, a_wrong_command_gets_a_hint) {
     outcome_expect_error(IN_SCRATCH("render"), 2, "boids-render");
     outcome_expect_error(IN_SCRATCH("run", "a.json", "--step", "3"), 2, "did you mean \"--steps\"?");
 }
+
+Test(main, text_that_cannot_be_printed_is_a_failure) {
+    outcome_expect_error(run_in_shell("\"$0\" --version > /dev/full"), 1, "cannot write to standard output");
+}
