@@ -46,13 +46,12 @@ static bool check_output_name(const char *output, const char *run_file, Error *e
     return true;
 }
 
-static bool export_to_stream(RunReader *reader, ExportRequest *request, FILE *stream, Error *error) {
+static bool export_to_stream(RunReader *reader, const ExportRequest *request, FILE *stream, Error *error) {
     signal(SIGPIPE, SIG_IGN);
-    request->folder = ".";
     return export_write(reader, request, stream, error);
 }
 
-static bool export_to_named_stream(RunReader *reader, ExportRequest *request, const char *output, Error *error) {
+static bool export_to_named_stream(RunReader *reader, const ExportRequest *request, const char *output, Error *error) {
     FILE *stream = fopen(output, "we");
     if (!stream) return error_set(error, ERROR_INPUT, "cannot write %s: %s", output, strerror(errno));
     bool ok = export_to_stream(reader, request, stream, error);

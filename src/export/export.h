@@ -15,7 +15,7 @@ typedef struct {
     ExportTable table;
     const char *frames, *agents; // ranges as in base/slice.h, or NULL for all
     bool unwrap;                 // follow agents across the seam of a torus
-    const char *folder;          // where the output will lie, from which an XDMF file must find the run file
+    const char *folder;          // of the output, from which an XDMF file must find the run file; NULL for a stream
     Progress *progress;          // may be NULL
     const Warner *warner;
 } ExportRequest;

@@ -10,12 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The bare name if the two files share a folder, so that they can move together; otherwise the absolute path.
+// The bare name if the two files are known to share a folder, so that they can move together; else the absolute path.
 static char *name_run_file(const ExportJob *job, Error *error) {
     const char *path = run_reader_info(job->reader)->path;
     char *folder = path_folder(path, error);
     if (!folder) return NULL;
-    bool beside = files_are_same(folder, job->request->folder);
+    bool beside = job->request->folder && files_are_same(folder, job->request->folder);
     free(folder);
     if (beside) return memory_copy_string(path_base_name(path), error);
     char *absolute = realpath(path, NULL);

@@ -88,17 +88,24 @@ Test(export, a_sidecar_names_the_run_file_as_seen_from_itself) {
     scratch_copy(scratch_path("run.h5"), "a&b.h5");
     SUCCEEDS("export", "a&b.h5", "-o", "run.xdmf");
     ASSERT_CONTAINS(scratch_read(scratch_path("run.xdmf"), NULL), ">a&#38;b.h5:/frames/position<");
-    ASSERT_CONTAINS(RUN_BOIDS("export", scratch_path("run.h5"), "--format", "xdmf").out, "/run.h5:/frames/position<");
+}
+
+Test(export, a_sidecar_that_may_lie_elsewhere_names_the_run_file_by_its_absolute_path) {
+    write_torus_paths();
+    outcome_expect_success(run_in_shell("mkdir views && \"$0\" export run.h5 -o views/named.xdmf && "
+                                        "\"$0\" export run.h5 --format xdmf > views/redirected.xdmf"));
+    ASSERT_CONTAINS(scratch_read(scratch_path("views/named.xdmf"), NULL), "/run.h5:/frames/position<");
+    cr_assert(scratch_same_bytes(scratch_path("views/redirected.xdmf"), scratch_path("views/named.xdmf")));
 }
 
 Test(export, a_sidecar_refuses_names_that_its_readers_would_not_find) {
     write_torus_paths();
     for (const char *const *name = WORDS("a:b.h5", " a.h5", "a\n.h5", "a\x01.h5", "caf\xe9.h5"); *name; name++) {
         scratch_copy(scratch_path("run.h5"), *name);
-        outcome_expect_error(IN_SCRATCH("export", *name, "--format", "xdmf"), 2, "XDMF cannot refer to");
+        outcome_expect_error(IN_SCRATCH("export", *name, "-o", "run.xdmf"), 2, "XDMF cannot refer to");
     }
     scratch_copy(scratch_path("run.h5"), "café.h5");
-    ASSERT_CONTAINS(SUCCEEDS("export", "café.h5", "--format", "xdmf").out, ">café.h5:/frames/position<");
+    ASSERT_CONTAINS(SUCCEEDS("export", "café.h5", "--format", "xdmf").out, "/café.h5:/frames/position<");
 }
 
 Test(export, timings_and_series_bear_absolute_steps) {
