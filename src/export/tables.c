@@ -52,7 +52,7 @@ static bool write_series_block(const ExportJob *job, int64_t first, size_t count
     for (size_t column = 0; column < columns; column++)
         if (!run_reader_series(job->reader, column, first, count, values + column * BLOCK_ROWS, error)) return false;
     for (size_t row = 0; row < count; row++) {
-        double time = (double)steps[row] * job->plan->scenario->dt;
+        double time = run_step_time(steps[row], job->plan->scenario->dt);
         fprintf(job->stream, "%" PRId64 ",%s", steps[row], text_from_number(time).text);
         for (size_t column = 0; column < columns; column++) {
             fputc(',', job->stream);

@@ -10,6 +10,10 @@ const char *timing_column_name(TimingColumn column) {
     return NAMES[column];
 }
 
+double run_step_time(int64_t step, double dt) {
+    return (double)step * dt;
+}
+
 size_t run_plan_agents(const RunPlan *plan) {
     return (size_t)plan->prey + plan->predators;
 }

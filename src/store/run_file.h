@@ -42,6 +42,9 @@ typedef enum { TIMING_BIN, TIMING_FLOCK, TIMING_STEP, TIMING_COUNT } TimingColum
 const char *run_status_name(RunStatus status);
 const char *timing_column_name(TimingColumn column); // "bin_ms", "flock_ms" or "step_ms"
 
+// The simulated time of a step, in frames and in the series alike.
+double run_step_time(int64_t step, double dt);
+
 size_t run_plan_agents(const RunPlan *plan);
 bool run_plan_is_predator(const RunPlan *plan, size_t agent);
 int64_t run_plan_last_step(const RunPlan *plan);

@@ -269,7 +269,7 @@ static bool append_vectors(RunWriter *writer, const float *position, const float
 
 bool run_writer_frame(RunWriter *writer, int64_t step, const float *position, const float *velocity, Error *error) {
     if (!is_next_row(writer->frames, writer->given.frames_written, step)) return true;
-    double time = (double)step * writer->dt;
+    double time = run_step_time(step, writer->dt);
     if (!append_vectors(writer, position, velocity, error) ||
         !append(writer, DATASET_FRAME_STEP, &step, sizeof step, error) ||
         !append(writer, DATASET_FRAME_TIME, &time, sizeof time, error) ||
