@@ -9,9 +9,18 @@
 static const struct {
     int number;
     const char *name;
-} STOP_SIGNALS[] = {{SIGINT, "SIGINT"}, {SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}};
+} STOP_SIGNALS[] = {{SIGHUP, "SIGHUP"}, {SIGINT, "SIGINT"}, {SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}};
 
 static atomic_int caught;
+
+// Whether the process was started as by nohup. The first call decides, because a driver replaces even SIG_IGN.
+static bool ignores_hang_up(void) {
+    static bool known, ignores;
+    struct sigaction inherited;
+    if (!known) ignores = sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+    known = true;
+    return ignores;
+}
 
 static void note_signal(int number) {
     int none = 0;
@@ -21,7 +30,12 @@ static void note_signal(int number) {
 void stop_catch_signals(void) {
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
-    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) sigaction(STOP_SIGNALS[i].number, &action, NULL);
+    for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++) {
+        if (STOP_SIGNALS[i].number == SIGHUP && ignores_hang_up())
+            signal(SIGHUP, SIG_IGN);
+        else
+            sigaction(STOP_SIGNALS[i].number, &action, NULL);
+    }
     signal(SIGXFSZ, SIG_IGN);
 }
 
@@ -33,6 +47,7 @@ static void change_mask(int how) {
 }
 
 void stop_hold_signals(void) {
+    (void)ignores_hang_up(); // before the driver starts
     change_mask(SIG_BLOCK);
 }
 

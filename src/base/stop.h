@@ -4,8 +4,9 @@
 
 #include "base/error.h"
 
-// From now on SIGINT, SIGTERM and SIGUSR1 only raise the flag, and a file size limit fails the write instead of ending
-// the process. OpenCL drivers replace handlers, so call it again after the first engine_load.
+// From now on SIGHUP, SIGINT, SIGTERM and SIGUSR1 only raise the flag, and a file size limit fails the write instead of
+// ending the process. Under nohup, SIGHUP stays ignored. OpenCL drivers replace handlers, so call it again after the
+// first engine_load.
 void stop_catch_signals(void);
 
 // Keeps those signals waiting between the two calls, and for good in threads that start meanwhile. Put them round a

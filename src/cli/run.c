@@ -66,8 +66,8 @@ const Command RUN_COMMAND = {
      .least_operands = 1,
      .most_operands = 1,
      .summary = "Simulate a scenario into a run file",
-     .details = "SCENARIO is a JSON file, or - for standard input. SIGINT, SIGTERM and SIGUSR1 stop the run with a\n"
-                "checkpoint, from which `boids resume` carries on.",
+     .details = "SCENARIO is a JSON file, or - for standard input. SIGHUP, SIGINT, SIGTERM and SIGUSR1 stop the run\n"
+                "with a checkpoint, from which `boids resume` carries on.",
      .examples = "boids run flock.json\n"
                  "boids run flock.json -o wide.h5 --steps 5000 --set model.perception=80\n"
                  "boids run flock.json --no-output --device host --json",

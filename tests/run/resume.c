@@ -6,6 +6,7 @@
 #include "support/scenarios.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static void signal_at(void *wanted_step, int64_t step, const Observation *observation) {
@@ -76,9 +77,31 @@ Test(resume, follows_each_signal_and_needs_no_other_file) {
 
     outcome_expect_error(signalled(SIGTERM, WORDS("resume", "cut.h5")), 128 + SIGTERM, "stopped by SIGTERM");
     outcome_expect_error(signalled(SIGUSR1, WORDS("resume", "cut.h5")), 128 + SIGUSR1, "stopped by SIGUSR1");
+    outcome_expect_error(signalled(SIGHUP, WORDS("resume", "cut.h5")), 128 + SIGHUP, "stopped by SIGHUP");
     SUCCEEDS("resume", "cut.h5");
     SavedRun resumed = saved("cut.h5");
     saved_run_expect_same(&resumed, &whole);
+}
+
+static bool ignores_signal(Process process, int number) {
+    const char *status = scratch_format("/proc/%d/status", (int)process.pid);
+    Outcome line = outcome_expect_success(program_run((Launch){.program = "grep", WORDS("^SigIgn:", status)}));
+    return strtoull(line.out + strlen("SigIgn:"), NULL, 16) >> (number - 1) & 1;
+}
+
+Test(resume, a_run_under_nohup_ignores_a_hang_up_whatever_its_driver_installs) {
+    write_noisy_scenario("long.json", "{'prey': 300}", 2000000000);
+    const char *no_rows = "output={\"every\": 0, \"observe_every\": 0, \"timing\": false}";
+    for (const char *const *device = WORDS("host", "cpu"); *device; device++) {
+        const char *output = scratch_path(scratch_format("%s.h5", *device));
+        const char *const *words = WORDS(program_built_path("boids"), "run", scratch_path("long.json"), "--set",
+                                         no_rows, "--device", *device, "-o", output);
+        Process run = program_start((Launch){.program = "nohup", .arguments = words});
+        program_await_file(run, output);
+        cr_expect(ignores_signal(run, SIGHUP), "on %s", *device);
+        kill(run.pid, SIGTERM);
+        outcome_expect_error(program_wait(run), 128 + SIGTERM, "stopped by SIGTERM");
+    }
 }
 
 Test(resume, the_advice_can_be_pasted_into_a_shell) {

@@ -39,6 +39,7 @@ static const char *read_stream(int stream) {
 
 static void become_program(const char *program, Launch launch) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGHUP, SIG_DFL);
     signal(SIGPIPE, SIG_DFL);
     for (const char *const *entry = launch.environment; entry && *entry; entry++) putenv(scratch_format("%s", *entry));
     size_t count = 0;
