@@ -1,15 +1,15 @@
 #include "base/pool.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
-
-enum { MOST_THREADS = 1024 };
 
 struct Pool {
     pthread_mutex_t lock;
@@ -25,10 +25,19 @@ struct Pool {
     pthread_t threads[];
 };
 
+// 0 if the variable is unset or holds no count of threads.
 static int threads_from(const char *variable) {
     const char *text = getenv(variable);
-    long value = text ? strtol(text, NULL, 10) : 0;
-    return value > 0 && value <= MOST_THREADS ? (int)value : 0;
+    long value = text && !text[strspn(text, "0123456789")] ? strtol(text, NULL, 10) : 0;
+    return value <= POOL_MOST_THREADS ? (int)value : 0;
+}
+
+bool pool_check_environment(Error *error) {
+    const char *text = getenv("BOIDS_THREADS");
+    if (!text || !*text || threads_from("BOIDS_THREADS")) return true;
+    return error_set(error, ERROR_INPUT,
+                     "BOIDS_THREADS must be a whole number from 1 to %d, not \"%s\"; correct or unset it",
+                     POOL_MOST_THREADS, text_excerpt(text).text);
 }
 
 int pool_default_threads(void) {

@@ -6,8 +6,13 @@
 
 #include <stddef.h>
 
+enum { POOL_MOST_THREADS = 1024 };
+
 typedef struct Pool Pool;
 typedef void PoolTask(void *context, size_t task);
+
+// Refuses a BOIDS_THREADS that pool_default_threads would pass over. An empty one counts as unset.
+bool pool_check_environment(Error *error);
 
 // The threads that this process should use: BOIDS_THREADS, else SLURM_CPUS_PER_TASK, else the CPUs it may run on.
 int pool_default_threads(void);

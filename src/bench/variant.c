@@ -1,6 +1,7 @@
 #include "bench/variant.h"
 
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ static const char *const CHOICES[] = {"auto", "off", "on"};
 #define MEMBER(name) #name, offsetof(EngineOptions, name)
 static const Key KEYS[] = {
     {MEMBER(walk), KEY_WORD, .words = WALKS, .word_count = COUNT_OF(WALKS)},
-    {MEMBER(threads), KEY_WHOLE, .least = 1, .most = 1024},
+    {MEMBER(threads), KEY_WHOLE, .least = 1, .most = POOL_MOST_THREADS},
     {MEMBER(group_size), KEY_WHOLE, .least = 1, .most = 1e6},
     {MEMBER(team_size), KEY_WHOLE, .least = 1, .most = 1e6},
     {MEMBER(rim), KEY_WORD, .words = CHOICES, .word_count = COUNT_OF(CHOICES)},

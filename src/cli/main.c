@@ -1,6 +1,7 @@
 // Finds the command, parses its arguments, and turns its result into a message and an exit code.
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -93,7 +94,7 @@ static bool perform(const Command *command, int count, char **words, Error *erro
         cli.quiet = was_given(&cli.arguments, "quiet");
         cli.progress.stream = cli.quiet ? NULL : stderr;
         cli.warner = (Warner){print_warning, &cli.progress};
-        ok = command->perform(&cli, error);
+        ok = pool_check_environment(error) && command->perform(&cli, error);
         progress_end(&cli.progress);
     }
     arguments_free(&cli.arguments);

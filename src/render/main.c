@@ -1,6 +1,7 @@
 // boids-render: reads the command line, performs the job, and says what came of it.
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/pool.h"
 #include "base/quantity.h"
 #include "base/stop.h"
 #include "base/version.h"
@@ -25,7 +26,7 @@ static void print_result(const Job *job, int64_t frame_count, double seconds) {
 
 static bool render(const Arguments *arguments, Error *error) {
     Job job;
-    if (!request_read(arguments, &job, error)) return false;
+    if (!pool_check_environment(error) || !request_read(arguments, &job, error)) return false;
     bool quiet = arguments_has(arguments, "quiet");
     Progress progress = {.stream = quiet ? NULL : stderr};
     stop_catch_signals();

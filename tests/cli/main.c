@@ -32,3 +32,18 @@ Test(main, a_wrong_command_gets_a_hint) {
 Test(main, text_that_cannot_be_printed_is_a_failure) {
     outcome_expect_error(run_in_shell("\"$0\" --version > /dev/full"), 1, "cannot write to standard output");
 }
+
+static Outcome with_threads(const char *threads, const char *program, const char *const *arguments) {
+    const char *setting = scratch_format("BOIDS_THREADS=%s", threads);
+    return program_run((Launch){program, arguments, WORDS(setting), .folder = scratch_folder()});
+}
+
+Test(main, both_programs_refuse_a_malformed_thread_count) {
+    const char *const *run =
+        WORDS("run", scratch_write_json("tiny.json", "{'steps': 1}"), "--device", "host", "--force");
+    ASSERT_CONTAINS(outcome_expect_success(with_threads("3", "boids", run)).err, "3 threads");
+    outcome_expect_success(with_threads("", "boids", run));
+    for (const char *const *text = WORDS("four", "4x", "2.5", "0", "-1", "1025", "99999999999999999999"); *text; text++)
+        outcome_expect_error(with_threads(*text, "boids", run), 2, scratch_format("from 1 to 1024, not \"%s\"", *text));
+    outcome_expect_error(with_threads("four", "boids-render", WORDS("tiny.h5", "-o", "frames")), 2, "BOIDS_THREADS");
+}
