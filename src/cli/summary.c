@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { HASH_DIGITS = 16, LABEL_WIDTH = 18 };
+enum { LABEL_WIDTH = 18 };
 
 bool summary_begin(Summary *summary, const Cli *cli, Error *error) {
     *summary = (Summary){.began_seconds = clock_seconds()};
@@ -16,9 +16,9 @@ bool summary_begin(Summary *summary, const Cli *cli, Error *error) {
     if (!text) return true;
     const char *digits = text + (strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
     size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    if (length == 0 || length > HASH_DIGITS || digits[length])
+    if (length == 0 || length > HASH_TEXT_DIGITS || digits[length])
         return error_set(error, ERROR_INPUT, "--expect-hash needs the %d hex digits of a state_hash, not \"%s\"",
-                         HASH_DIGITS, text);
+                         HASH_TEXT_DIGITS, text);
     summary->expects_hash = true;
     summary->expected_hash = strtoull(digits, NULL, 16);
     return true;
