@@ -13,6 +13,10 @@ const char *device_kind_name(DeviceKind kind) {
     return NAMES[kind];
 }
 
+bool device_is_processor(const Device *device) {
+    return device->kind == DEVICE_CPU || device->kind == DEVICE_HOST;
+}
+
 static Device host_device(int index) {
     uint64_t memory = memory_limit_bytes();
     return (Device){.kind = DEVICE_HOST,

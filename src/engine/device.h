@@ -28,6 +28,9 @@ size_t device_list(Device devices[DEVICE_LIST_MOST]);
 // missing is an input error. "host" loads no OpenCL driver.
 bool device_choose(const char *request, Device *device, Error *error);
 
+// Whether it is this machine's processor, and so works in main memory: an OpenCL CPU or the host.
+bool device_is_processor(const Device *device);
+
 // "gpu", "cpu", "other" or "host".
 const char *device_kind_name(DeviceKind kind);
 

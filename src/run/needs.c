@@ -12,7 +12,7 @@ Needs needs_estimate(const RunPlan *plan, bool has_output) {
 }
 
 uint64_t needs_engine_host_bytes(const Device *device, uint64_t agents) {
-    return device->kind == DEVICE_CPU || device->kind == DEVICE_HOST ? engine_estimate_bytes(agents) : 0;
+    return device_is_processor(device) ? engine_estimate_bytes(agents) : 0;
 }
 
 bool needs_check_host(uint64_t agents, uint64_t bytes, Error *error) {

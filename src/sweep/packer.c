@@ -67,7 +67,7 @@ static int compare_points(const void *first, const void *second, void *context) 
 }
 
 static Appetite appetite_of(const Device *device, size_t most_runs) {
-    Appetite unit = device->kind == DEVICE_CPU || device->kind == DEVICE_HOST ? CPU_APPETITE : GPU_APPETITE;
+    Appetite unit = device_is_processor(device) ? CPU_APPETITE : GPU_APPETITE;
     size_t units = device->compute_units > 0 ? (size_t)device->compute_units : 1;
     Appetite whole = {unit.filling_agents * units, unit.most_agents * units, unit.most_runs * units,
                       unit.most_host_bytes * units, unit.work_per_second * (double)units};
