@@ -3,21 +3,14 @@
 #ifndef BASE_JSON_H
 #define BASE_JSON_H
 
-#include "base/error.h"
+#include "base/json_source.h"
 
 #include <stddef.h>
 #include <stdint.h>
 
-enum { JSON_MOST_BYTES = 256000000, JSON_MOST_DEPTH = 32, JSON_MOST_VALUES = 6000000 };
-
 #define JSON_MOST_WHOLE ((INT64_C(1) << 53) - 1) // every JSON reader keeps whole numbers up to here
 
 typedef enum { JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;
-
-typedef struct {
-    const char *source;    // a file's name, or whatever else the text came from
-    uint32_t line, column; // from 1; a line of 0 leaves both out of messages
-} JsonPlace;
 
 // A plain value: callers may also make their own, such as (Json){.type = JSON_NUMBER, .number = 2, .place = ...}.
 typedef struct Json {
@@ -38,10 +31,6 @@ void json_free(Json *top);
 
 // The member with exactly this key. NULL if there is none, or if `object` is NULL or no object.
 const Json *json_member(const Json *object, const char *key);
-
-// Fills an input error that begins "source:line:column: ", and is false.
-void json_error_format(Error *error, JsonPlace place, const char *format, ...) PRINTF_LIKE(3, 4);
-#define json_error(...) (json_error_format(__VA_ARGS__), error_false())
 
 // The path of a member or an item for messages, such as "obstacles.3". The top's path is "".
 typedef struct {

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,19 +11,6 @@ static const char *const TYPE_NAMES[] = {
     [JSON_NULL] = "null",       [JSON_BOOL] = "true or false", [JSON_NUMBER] = "a number",
     [JSON_STRING] = "a string", [JSON_ARRAY] = "a list",       [JSON_OBJECT] = "an object",
 };
-
-void json_error_format(Error *error, JsonPlace place, const char *format, ...) {
-    char message[ERROR_MESSAGE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    error_format(error, ERROR_INPUT, "%s", message);
-    if (place.source && place.line > 0)
-        error_prefix(error, "%s:%u:%u", place.source, place.line, place.column);
-    else if (place.source)
-        error_prefix(error, "%s", place.source);
-}
 
 JsonPath json_path_member(const char *parent, const char *key) {
     JsonPath path;

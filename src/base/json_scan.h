@@ -3,7 +3,9 @@
 #ifndef BASE_JSON_SCAN_H
 #define BASE_JSON_SCAN_H
 
-#include "base/json.h"
+#include "base/json_source.h"
+
+#include <stddef.h>
 
 typedef struct {
     JsonPlace *places; // of the keys and values, in the order of the text; the caller frees them, also after a failure

@@ -3,23 +3,7 @@
 #define ENGINE_DEVICE_H
 
 #include "base/error.h"
-
-#include <stddef.h>
-#include <stdint.h>
-
-typedef enum { DEVICE_GPU, DEVICE_CPU, DEVICE_OTHER, DEVICE_HOST } DeviceKind;
-
-typedef struct {
-    DeviceKind kind;
-    int index; // in device_list(); -1 for a host that was chosen without listing
-    char name[128], platform[128], driver[128];
-    int compute_units; // threads, for the host
-    uint64_t memory_bytes, largest_buffer_bytes;
-    bool exact;   // it divides and takes roots with correct rounding, so it gives the same bits as every other device
-    void *handle; // the engine's own
-} Device;
-
-enum { DEVICE_LIST_MOST = 64 };
+#include "engine/types.h"
 
 // Every OpenCL device, then the host. Returns the count, which is at least 1.
 size_t device_list(Device devices[DEVICE_LIST_MOST]);

@@ -6,39 +6,9 @@
 
 #include "base/observables.h"
 #include "engine/device.h"
-#include "scenario/scenario.h"
+#include "engine/types.h"
 
 typedef struct Engine Engine;
-
-typedef enum {
-    WALK_AUTO,
-    WALK_GPU,       // OpenCL: a work-item, or a few, for each agent
-    WALK_VECTOR,    // OpenCL: a vector of agents for each work-item
-    WALK_ALL_PAIRS, // host: no grid; the reference that every other walk must equal
-} Walk;
-
-typedef enum { CHOICE_AUTO, CHOICE_OFF, CHOICE_ON } Choice;
-
-// Zero means "choose for me" throughout. No option changes a result; tests and tuning set them.
-typedef struct {
-    Walk walk;
-    int threads;    // of the host
-    int group_size; // work-items in a group of the GPU walk: a power of two, at least 8
-    int team_size;  // work-items that share one agent in the GPU walk: 1, 2, 4 or 8
-    Choice rim;     // take cells wholly in sight from running sums, where the model allows it
-    double rows_per_radius, columns_per_radius;
-} EngineOptions;
-
-typedef struct {
-    const Scenario *scenario; // borrowed until the next engine_load or engine_close
-    const Agent *agents;      // prey, then predators; copied
-    uint32_t prey, predators;
-    int64_t step; // of this state
-} WorldStart;
-
-typedef struct {
-    float bin_ms, flock_ms, step_ms;
-} StepTiming;
 
 // Results arrive late but in order, on the calling thread, during any later engine call; engine_finish and engine_read
 // deliver all that are due. A NULL callback turns that result off: with no `timing`, none is collected.

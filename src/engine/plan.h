@@ -2,7 +2,7 @@
 #ifndef ENGINE_PLAN_H
 #define ENGINE_PLAN_H
 
-#include "engine/engine.h"
+#include "engine/types.h"
 #include "kernels/world.h"
 
 typedef enum { STYLE_GPU, STYLE_GPU_TEAMS, STYLE_VECTOR, STYLE_SCALAR, STYLE_COUNT } WalkStyle;

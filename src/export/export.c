@@ -1,18 +1,7 @@
-#include "export/job.h"
+#include "export/export.h"
 
 #include "base/quantity.h"
-#include "base/stop.h"
-
-#include <errno.h>
-#include <string.h>
-
-bool export_continue(const ExportJob *job, uint64_t done, Error *error) {
-    if (ferror(job->stream) && errno == EPIPE) return error_set(error, ERROR_NONE, "%s", "");
-    if (ferror(job->stream)) return error_set(error, ERROR_FAILURE, "cannot write the export: %s", strerror(errno));
-    if (stop_signal()) return error_set(error, ERROR_STOPPED, "the export was stopped by %s", stop_signal_name());
-    progress_update(job->request->progress, done);
-    return true;
-}
+#include "export/job.h"
 
 static bool check_combination(const ExportRequest *request, Error *error) {
     if (request->unwrap && request->format == EXPORT_XDMF)

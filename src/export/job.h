@@ -3,7 +3,10 @@
 #define EXPORT_JOB_H
 
 #include "base/slice.h"
-#include "export/export.h"
+#include "export/request.h"
+#include "store/run_reader.h"
+
+#include <stdio.h>
 
 typedef struct {
     RunReader *reader;

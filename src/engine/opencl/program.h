@@ -2,8 +2,8 @@
 #ifndef ENGINE_OPENCL_PROGRAM_H
 #define ENGINE_OPENCL_PROGRAM_H
 
-#include "engine/engine.h"
 #include "engine/opencl/status.h"
+#include "engine/types.h"
 
 // Each is built when one of its kernels is first launched.
 typedef enum {

@@ -1,0 +1,54 @@
+// The plain values that the engine shares with its callers, its planner and its backends.
+#ifndef ENGINE_TYPES_H
+#define ENGINE_TYPES_H
+
+#include "scenario/scenario.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { DEVICE_GPU, DEVICE_CPU, DEVICE_OTHER, DEVICE_HOST } DeviceKind;
+
+typedef struct {
+    DeviceKind kind;
+    int index; // in device_list(); -1 for a host that was chosen without listing
+    char name[128], platform[128], driver[128];
+    int compute_units; // threads, for the host
+    uint64_t memory_bytes, largest_buffer_bytes;
+    bool exact;   // it divides and takes roots with correct rounding, so it gives the same bits as every other device
+    void *handle; // the engine's own
+} Device;
+
+enum { DEVICE_LIST_MOST = 64 };
+
+typedef enum {
+    WALK_AUTO,
+    WALK_GPU,       // OpenCL: a work-item, or a few, for each agent
+    WALK_VECTOR,    // OpenCL: a vector of agents for each work-item
+    WALK_ALL_PAIRS, // host: no grid; the reference that every other walk must equal
+} Walk;
+
+typedef enum { CHOICE_AUTO, CHOICE_OFF, CHOICE_ON } Choice;
+
+// Zero means "choose for me" throughout. No option changes a result; tests and tuning set them.
+typedef struct {
+    Walk walk;
+    int threads;    // of the host
+    int group_size; // work-items in a group of the GPU walk: a power of two, at least 8
+    int team_size;  // work-items that share one agent in the GPU walk: 1, 2, 4 or 8
+    Choice rim;     // take cells wholly in sight from running sums, where the model allows it
+    double rows_per_radius, columns_per_radius;
+} EngineOptions;
+
+typedef struct {
+    const Scenario *scenario; // borrowed until the next engine_load or engine_close
+    const Agent *agents;      // prey, then predators; copied
+    uint32_t prey, predators;
+    int64_t step; // of this state
+} WorldStart;
+
+typedef struct {
+    float bin_ms, flock_ms, step_ms;
+} StepTiming;
+
+#endif
