@@ -19,13 +19,12 @@ typedef struct {
     size_t word_count;
 } Key;
 
-static const char *const WALKS[] = {"auto", "gpu", "vector", "all-pairs"};
 static const char *const CHOICES[] = {"auto", "off", "on"};
 
 // The engine says which sizes of groups and teams it can use.
 #define MEMBER(name) #name, offsetof(EngineOptions, name)
 static const Key KEYS[] = {
-    {MEMBER(walk), KEY_WORD, .words = WALKS, .word_count = COUNT_OF(WALKS)},
+    {MEMBER(walk), KEY_WORD, .words = WALK_NAMES, .word_count = WALK_COUNT},
     {MEMBER(threads), KEY_WHOLE, .least = 1, .most = POOL_MOST_THREADS},
     {MEMBER(group_size), KEY_WHOLE, .least = 1, .most = 1e6},
     {MEMBER(team_size), KEY_WHOLE, .least = 1, .most = 1e6},

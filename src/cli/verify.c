@@ -17,8 +17,6 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const char *const WALK_NAMES[] = {
-    [WALK_AUTO] = "auto", [WALK_GPU] = "gpu", [WALK_VECTOR] = "vector", [WALK_ALL_PAIRS] = "all-pairs"};
 static const char *const VERDICT_NAMES[] = {
     [VERDICT_SAME] = "same", [VERDICT_DIFFERS] = "differs", [VERDICT_SKIPPED] = "skipped", [VERDICT_FAILED] = "failed"};
 

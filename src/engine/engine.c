@@ -18,6 +18,9 @@ enum {
     RIM_BYTES_PER_AGENT = sizeof(Running),
 };
 
+const char *const WALK_NAMES[WALK_COUNT] = {
+    [WALK_AUTO] = "auto", [WALK_GPU] = "gpu", [WALK_VECTOR] = "vector", [WALK_ALL_PAIRS] = "all-pairs"};
+
 struct Engine {
     Device device;
     EngineOptions options;

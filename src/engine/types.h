@@ -26,6 +26,7 @@ typedef enum {
     WALK_GPU,       // OpenCL: a work-item, or a few, for each agent
     WALK_VECTOR,    // OpenCL: a vector of agents for each work-item
     WALK_ALL_PAIRS, // host: no grid; the reference that every other walk must equal
+    WALK_COUNT
 } Walk;
 
 typedef enum { CHOICE_AUTO, CHOICE_OFF, CHOICE_ON } Choice;
