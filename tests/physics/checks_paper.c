@@ -133,6 +133,7 @@ static void expect_worked(Engine *engine, ModelKind kind, const Worked *worked) 
 void check_each_rule_matches_a_step_on_paper(Engine *engine, ModelKind kind) {
     const Worked *const tables[] = {BOIDS, REYNOLDS, VICSEK, COUZIN};
     const size_t counts[] = {COUNT_OF(BOIDS), COUNT_OF(REYNOLDS), COUNT_OF(VICSEK), COUNT_OF(COUZIN)};
+    _Static_assert(COUNT_OF(tables) == MODEL_COUNT && COUNT_OF(counts) == MODEL_COUNT, "each model needs worked steps");
     for (size_t i = 0; i < counts[kind]; i++) expect_worked(engine, kind, &tables[kind][i]);
 }
 

@@ -201,6 +201,7 @@ static void write_timeline(Draft *draft, ModelKind kind) {
 
 static void write_scenario(Draft *draft, ModelKind kind) {
     static void (*const write_model[])(Draft *) = {write_boids, write_reynolds, write_vicsek, write_couzin};
+    _Static_assert(COUNT_OF(write_model) == MODEL_COUNT, "each model needs its random numbers");
     uint64_t seed = (uint64_t)between(draft, 0, 0x1p63);
     fprintf(draft->text, "{'seed': '%llu', 'output': {'clusters': true}", (unsigned long long)seed);
     write_number(draft, "steps", (double)(draft->step + 100));

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+_Static_assert(sizeof(ClusterNode) == sizeof(Agent), "every backend keeps the nodes in a spare array of agents");
+
 typedef struct {
     const Batch *batch;
     Flock flock;
