@@ -1,5 +1,6 @@
 // The engine's contract: what it reports, what it costs in memory, and what it refuses.
 #include "engine/trial.h"
+#include "support/devices.h"
 #include "support/program.h"
 
 static Engine *open_on(const char *request, EngineOptions options, Error *error) {
@@ -32,7 +33,7 @@ Test(engine, every_step_is_timed_once_and_results_arrive_in_order) {
         Heard heard = {0};
         EngineSink sink = {hear_timing, hear_observation, &heard};
         Error error = {0};
-        Engine *engine = open_on(i < 2 ? "host" : trial_device(), (EngineOptions){0}, &error);
+        Engine *engine = open_on(i < 2 ? "host" : device_under_test(), (EngineOptions){0}, &error);
         cr_assert(engine && engine_load(engine, &world, 1, &sink, &error) && engine_observe(engine, &error) &&
                       engine_step(engine, 1100, &error) && engine_observe(engine, &error) &&
                       engine_step(engine, 3, &error) && engine_finish(engine, &error),
@@ -49,7 +50,7 @@ Test(engine, memory_follows_the_agents_and_not_the_area) {
         WorldStart world =
             trial_world(scratch_format("{'world': {'width': 1e6, 'height': 1e6}, 'agents': {'prey': %d}}", prey));
         Error error = {0};
-        Engine *engine = open_on(i < 2 ? "host" : trial_device(), (EngineOptions){0}, &error);
+        Engine *engine = open_on(i < 2 ? "host" : device_under_test(), (EngineOptions){0}, &error);
         cr_assert(engine && engine_load(engine, &world, 1, NULL, &error), "%s", error.message);
         cr_expect_geq(engine_bytes(engine), 2 * sizeof(Agent) * (size_t)prey);
         cr_expect_leq(engine_bytes(engine), engine_estimate_bytes((uint64_t)prey));

@@ -1,6 +1,7 @@
 // Hashes that every device, thread count and later release must give. Speed work never changes one.
 #include "base/memory.h"
 #include "engine/trial.h"
+#include "support/devices.h"
 #include "support/program.h"
 
 #define DEMO_HASH "25f7d94d00e449ff"
@@ -31,8 +32,8 @@ static void expect_hash(const char *path, const char *hash, const char *device, 
 }
 
 Test(pinned, the_demo_has_one_hash_on_opencl_with_one_thread_or_two) {
-    expect_hash("configs/demo.json", DEMO_HASH, trial_device(), "POCL_MAX_PTHREAD_COUNT=1");
-    expect_hash("configs/demo.json", DEMO_HASH, trial_device(), "POCL_MAX_PTHREAD_COUNT=2");
+    expect_hash("configs/demo.json", DEMO_HASH, device_under_test(), "POCL_MAX_PTHREAD_COUNT=1");
+    expect_hash("configs/demo.json", DEMO_HASH, device_under_test(), "POCL_MAX_PTHREAD_COUNT=2");
 }
 
 Test(pinned, the_demo_has_that_hash_on_the_host) {
@@ -46,6 +47,6 @@ Test(pinned, each_model_has_one_hash_on_opencl_and_on_the_host) {
     for (size_t i = 0; i < COUNT_OF(PINNED); i++) {
         const char *path = scratch_write_json(scratch_format("%zu.json", i), PINNED[i].scenario);
         expect_hash(path, PINNED[i].hash, "host", "BOIDS_THREADS=1");
-        expect_hash(path, PINNED[i].hash, trial_device(), "BOIDS_THREADS=2");
+        expect_hash(path, PINNED[i].hash, device_under_test(), "BOIDS_THREADS=2");
     }
 }

@@ -1,6 +1,7 @@
 #include "engine/trial.h"
 
 #include "run/start.h"
+#include "support/devices.h"
 #include "support/scenarios.h"
 
 #include <math.h>
@@ -11,11 +12,6 @@ const Way ALL_PAIRS = {"all pairs", {.walk = WALK_ALL_PAIRS}};
 
 static size_t agents_of(const WorldStart *world) {
     return (size_t)world->prey + world->predators;
-}
-
-const char *trial_device(void) {
-    const char *device = getenv("BOIDS_TEST_DEVICE");
-    return device ? device : "cpu";
 }
 
 WorldStart trial_world(const char *text) {
@@ -135,7 +131,7 @@ Ending trial_run(Trial trial, Way way) {
     Error error = {0};
     Device device;
     bool is_opencl = way.options.walk == WALK_GPU || way.options.walk == WALK_VECTOR;
-    cr_assert(device_choose(is_opencl ? trial_device() : "host", &device, &error), "%s", error.message);
+    cr_assert(device_choose(is_opencl ? device_under_test() : "host", &device, &error), "%s", error.message);
     Engine *engine = engine_open(&device, &way.options, NULL, &error);
     cr_assert(engine && engine_load(engine, trial.worlds, trial.count, &sink, &error) &&
                   engine_step(engine, trial.steps, &error) && engine_observe(engine, &error) &&

@@ -4,7 +4,7 @@
 
 #include "engine/engine.h"
 
-// The gpu and vector walks run on trial_device(), and the rest on the host.
+// The gpu and vector walks run on device_under_test(), and the rest on the host.
 typedef struct {
     const char *name;
     EngineOptions options;
@@ -24,9 +24,6 @@ typedef struct {
     Observation *observations;
     char description[128];
 } Ending;
-
-// The OpenCL device under test: BOIDS_TEST_DEVICE, or else the CPU.
-const char *trial_device(void);
 
 // A seeded start from JSON written with ' for ".
 WorldStart trial_world(const char *text);

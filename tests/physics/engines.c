@@ -2,6 +2,7 @@
 #include "checks.h"
 
 #include "base/memory.h"
+#include "support/devices.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -69,7 +70,7 @@ Test(physics_host, the_thread_count_changes_no_bit) {
 static void on_opencl(Walk walk, ModelKind kind) {
 #define LIST_CHECK(name) check_##name,
     Check *const checks[] = {CHECKS_OF_EACH_MODEL(LIST_CHECK) expect_the_bits_of_one_thread};
-    Engine *engine = specimen_engine("cpu", (EngineOptions){.walk = walk});
+    Engine *engine = specimen_engine(device_under_test(), (EngineOptions){.walk = walk});
     for (size_t i = 0; i < COUNT_OF(checks); i++) checks[i](engine, kind);
     engine_close(engine);
 }
