@@ -19,7 +19,7 @@ typedef struct {
     bool rim;
 } Tuning;
 
-// The rows that the standard workloads fall in were measured with `boids bench --engine`, on an H100 and on AVX2 cores;
+// The rows that the standard workloads fall in were measured with `boids bench --engine`, on an H100 and on EPYC cores;
 // the rest are extrapolated. A model that allows no rim stops at the last row without it.
 static const Tuning TUNINGS[STYLE_COUNT][8] = {
     [STYLE_GPU] = {{0.5, 0.4, 0.4, false},
@@ -110,10 +110,15 @@ static Axis *neediest_axis(Layer *layer, Crowd crowd) {
     return x <= y ? &layer->x : &layer->y;
 }
 
-// Folds both axes into `room` cells, never so tight that one search meets a cell twice.
-static bool layer_fold(Layer *layer, Crowd crowd, double reach, double room) {
-    axis_fold(&layer->x, 2 * reach * layer->x.cells_per_quantum + SPARE_CELLS);
-    axis_fold(&layer->y, 2 * reach * layer->y.cells_per_quantum + SPARE_CELLS);
+// The cells that a fold needs, so that the search of a bundle of this size meets none twice.
+static double least_fold(const Axis *axis, double reach, int bundle) {
+    return 2 * fmax(FOLD_RADII * reach, REACH_SLACK * reach + bundle) * axis->cells_per_quantum + SPARE_CELLS;
+}
+
+// Folds both axes into `room` cells, if the world's bundles allow it.
+static bool layer_fold(const World *world, Crowd crowd, double room, Layer *layer) {
+    axis_fold(&layer->x, least_fold(&layer->x, world->sight.outer, world->bundle_width));
+    axis_fold(&layer->y, least_fold(&layer->y, world->sight.outer, world->bundle_height));
     if (stored_cells(layer) > room) return false;
     for (;;) {
         Layer larger = *layer;
@@ -132,7 +137,7 @@ static void layer_plan(const World *world, Crowd crowd, Tuning tuning, Layer *la
         layer->x = axis_of(world->width, cell_width, world->torus_width > 0, world->wrap_width > 0);
         layer->y = axis_of(world->height, cell_height, world->torus_height > 0, world->wrap_height > 0);
         double excess = stored_cells(layer) / room;
-        if (excess <= 1 || (excess > FOLD_BEYOND && layer_fold(layer, crowd, FOLD_RADII * reach, room))) break;
+        if (excess <= 1 || (excess > FOLD_BEYOND && layer_fold(world, crowd, room, layer))) break;
         *(cell_width < cell_height ? &cell_width : &cell_height) *= 1.05;
     }
     layer->row_height = (float)((double)world->height / layer->y.cells);
@@ -143,18 +148,12 @@ static double bundle_room(const Axis *axis, double reach) {
     return fmax((axis_length(axis) - SPARE_CELLS / (double)axis->cells_per_quantum) / 2 - REACH_SLACK * reach, 0);
 }
 
-static void plan_bundle(WalkStyle style, World *world) {
-    double reach = world->sight.outer, width = 0, height = 0;
-    if (style == STYLE_VECTOR) {
-        width = fmin(BUNDLE_RADII * fmax(reach, 1 / (double)world->layers[PREY].x.cells_per_quantum), world->width);
-        height = world->layers[PREY].row_height;
-    }
-    for (int species = 0; species < SPECIES_COUNT; species++) {
-        width = fmin(width, bundle_room(&world->layers[species].x, reach));
-        height = fmin(height, bundle_room(&world->layers[species].y, reach));
-    }
-    world->bundle_width = (int)width;
-    world->bundle_height = (int)height;
+static void plan_bundle(World *world) {
+    const Layer *prey = &world->layers[PREY];
+    double reach = world->sight.outer;
+    double width = fmin(BUNDLE_RADII * fmax(reach, 1 / (double)prey->x.cells_per_quantum), world->width);
+    world->bundle_width = (int)fmin(width, bundle_room(&prey->x, reach));
+    world->bundle_height = (int)fmin(prey->row_height, bundle_room(&prey->y, reach));
 }
 
 static void plan_prey(const Planner *planner, Crowd crowd, bool allows_rim, World *world) {
@@ -171,13 +170,15 @@ void plan_world(const Planner *planner, Crowd crowd, World *world) {
     world->wrap_width = wrapped_side(world->torus_width, world->sight.outer);
     world->wrap_height = wrapped_side(world->torus_height, world->sight.outer);
     bool wraps_pairs = world->wrap_width || world->wrap_height;
+    // The bundles fit the prey's grid, and the predators' grid fits the bundles: it is small, and would split them.
+    world->bundle_width = world->bundle_height = 0;
     plan_prey(planner, crowd, planner->allows_rim && planner->options.rim != CHOICE_OFF && !wraps_pairs, world);
     // The rim walk takes cells untested, and a folded cell may hold agents from far away.
     if (world->uses_rim && plan_is_folded(&world->layers[PREY])) plan_prey(planner, crowd, false, world);
+    if (planner->style == STYLE_VECTOR) plan_bundle(world);
 
     double predators_seen = crowd.neighbours * world->layers[PREDATORS].count / fmax(world->layers[PREY].count, 1);
     layer_plan(world, crowd, tuning_for(planner->style, false, predators_seen), &world->layers[PREDATORS]);
-    plan_bundle(planner->style, world);
 }
 
 static bool within_factor(double a, double b, double factor) {
