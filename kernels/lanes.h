@@ -87,6 +87,14 @@ typedef whole mask;
 #define FLOOR(value) floor(value)
 #endif
 
+// Asks for the cache lines that hold one item for each lane. It reads nothing, so they may lie past a buffer's end.
+#if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__))
+#define PREFETCH_LANES(items)                                                                                          \
+    UNROLL for (int item = 0; item < LANES; item += 64 / sizeof *(items)) __builtin_prefetch((items) + item)
+#else
+#define PREFETCH_LANES(items) (void)0
+#endif
+
 // For choosing candidates, never for a result: whichever form is quickest.
 #ifdef GROUP_SIZE
 #define ROUGH_ROOT(value) native_sqrt(value)

@@ -134,8 +134,9 @@ INLINE void walk_window(const Walker *walker, Sums *sums, Spill *spill, IN_WORLD
         if (walker->manner.rim) {
             Columns columns = window_inner_columns(layer, window, box, row, walker->reach.inner);
             find_spans(walker, layer, window, columns, first_row, rows, inner);
-            // These loads miss the cache. In a loop of their own they all wait at once.
+            // No processor foresees these loads, so each bundle asks for those of the next.
             NO_UNROLL for (int lane = 0; lane < rows; lane++) {
+                PREFETCH_LANES(walker->flock->running + inner[lane].end + LANES);
                 if (inner[lane].begin < inner[lane].end) walk_running(walker, sums, spill, own, inner[lane]);
             }
         }
