@@ -1,4 +1,4 @@
-// What the planner chooses, where a poor choice would change no result and so fail no other test.
+// What the planner chooses, where a poor choice would seldom or never change a result, and so fail no other test.
 #include "base/memory.h"
 #include "engine/batch.h"
 #include "engine/trial.h"
@@ -26,4 +26,24 @@ Test(plan, a_few_predators_or_none_do_not_narrow_the_bundles) {
         expect_whole_bundles(4000, 9000, predators[i]);
         expect_whole_bundles(9000, 4000, predators[i]);
     }
+}
+
+static void expect_search_fits(const Axis *axis, int bundle, float reach) {
+    double cells = 2 * ((double)bundle + reach) * axis->cells_per_quantum + 2;
+    cr_expect(axis->fold < 0 || cells <= axis->stored, "a search of %g cells in a fold of %d", cells, axis->stored);
+}
+
+Test(plan, no_search_of_a_bundle_meets_a_folded_cell_twice) {
+    WorldStart start = trial_world("{'world': {'width': 1e6, 'height': 1e6}, 'agents': {'prey': 20000, "
+                                   "'predators': 3, 'region': {'size': [5000, 50000]}}}");
+    Batch batch;
+    Error error = {0};
+    cr_assert(batch_describe(&batch, &start, 1, (Planner){.style = STYLE_VECTOR}, 1024, &error), "%s", error.message);
+    const World *world = batch.worlds;
+    for (const Layer *layer = world->layers; layer < world->layers + SPECIES_COUNT; layer++) {
+        cr_expect(plan_is_folded(layer));
+        expect_search_fits(&layer->x, world->bundle_width, world->sight.outer);
+        expect_search_fits(&layer->y, world->bundle_height, world->sight.outer);
+    }
+    batch_release(&batch);
 }
