@@ -11,7 +11,7 @@ INSTALLED_SCRIPTS := example_study.py plot sweep-slurm
 INSTALLED_DOCS := LICENSE $(wildcard *.md) $(shell find docs -type f)
 
 # Quoted, since a prefix may have spaces in it. Only some shells expand the tilde of PREFIX=~/.local.
-at_home = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(patsubst ~%,%,$(1)),$(1))
+at_home = $(if $(filter ~ ~/%,$(firstword $(1))),$(HOME)$(patsubst ~%,%,$(1)),$(1))
 installed = '$(call at_home,$(DESTDIR))$(call at_home,$(1))'
 bin_folder = $(call installed,$(BINDIR))
 man_folder = $(call installed,$(DATADIR)/man/man1)
