@@ -4,7 +4,8 @@ FUZZ_READERS ?= scenario csv sweep
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZ_SOURCES := tests/fuzz/fuzz.c $(wildcard src/base/text*.c src/base/json*.c src/scenario/*.c) \
-	$(addprefix src/base/,error.c files.c memory.c quantity.c) $(addprefix src/sweep/,identity.c point.c range.c sweep.c)
+	$(addprefix src/base/,cgroup.c error.c files.c memory.c quantity.c) \
+	$(addprefix src/sweep/,identity.c point.c range.c sweep.c)
 FUZZ_EXAMPLES_scenario := $(wildcard configs/*.json)
 FUZZ_EXAMPLES_sweep := $(wildcard configs/sweeps/*.json)
 
