@@ -41,6 +41,7 @@ void layout_series_row(const Layout *layout, int64_t step, const Observation *ob
     size_t column = 0;
     for (Observable observable = 0; observable < OBSERVABLE_COUNT; observable++)
         if (layout_has_observable(layout, observable)) values[column++] = observation->value[observable];
+    ModelSettings model = scenario_model_at(scenario, step);
     for (size_t i = 0; i < scenario->timeline_value_count; i++)
-        values[column++] = scenario_value_at(scenario, &scenario->timeline_values[i], step);
+        values[column++] = timeline_value_in(&model, &scenario->timeline_values[i]);
 }

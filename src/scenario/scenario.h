@@ -128,8 +128,8 @@ char *scenario_to_json(const Scenario *scenario, Error *error);
 // The model's numbers in force for the step from `step` to `step + 1`. None of the timeline_values is NaN.
 ModelSettings scenario_model_at(const Scenario *scenario, int64_t step);
 
-// One of the numbers that a timeline changes, at that step.
-double scenario_value_at(const Scenario *scenario, const TimelineValue *value, int64_t step);
+// One of the numbers that a timeline changes, from what scenario_model_at gave.
+double timeline_value_in(const ModelSettings *model, const TimelineValue *value);
 
 // Whether the item exists at the step, and if so where: as written, not wrapped into the world.
 bool scene_item_at(const SceneItem *item, int64_t step, Point *position);

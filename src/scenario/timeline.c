@@ -45,9 +45,8 @@ ModelSettings scenario_model_at(const Scenario *scenario, int64_t step) {
     return settings;
 }
 
-double scenario_value_at(const Scenario *scenario, const TimelineValue *value, int64_t step) {
-    ModelSettings settings = scenario_model_at(scenario, step);
-    return field_number(&settings, value->offset);
+double timeline_value_in(const ModelSettings *model, const TimelineValue *value) {
+    return field_number(model, value->offset);
 }
 
 int64_t timeline_next_change(const Scenario *scenario, int64_t step) {
