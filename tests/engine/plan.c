@@ -6,14 +6,19 @@
 
 #include <criterion/criterion.h>
 
+static Batch planned_for_vectors(WorldStart start) {
+    Batch batch;
+    Error error = {0};
+    cr_assert(batch_describe(&batch, &start, 1, (Planner){.style = STYLE_VECTOR}, 1024, &error), "%s", error.message);
+    return batch;
+}
+
 static void expect_whole_bundles(int width, int height, int predators) {
     const char *text = scratch_format("{'world': {'width': %d, 'height': %d}, 'agents': {'prey': 60000, "
                                       "'predators': %d}, 'model': {'perception': 50}}",
                                       width, height, predators);
     WorldStart start = trial_world(text);
-    Batch batch;
-    Error error = {0};
-    cr_assert(batch_describe(&batch, &start, 1, (Planner){.style = STYLE_VECTOR}, 1024, &error), "%s", error.message);
+    Batch batch = planned_for_vectors(start);
     const World *world = batch.worlds;
     cr_expect_geq(world->bundle_width, 7.9 * world->sight.outer, "%s", text);
     cr_expect_eq(world->bundle_height, (int)world->layers[PREY].row_height, "%s", text);
@@ -36,9 +41,7 @@ static void expect_search_fits(const Axis *axis, int bundle, float reach) {
 Test(plan, no_search_of_a_bundle_meets_a_folded_cell_twice) {
     WorldStart start = trial_world("{'world': {'width': 1e6, 'height': 1e6}, 'agents': {'prey': 20000, "
                                    "'predators': 3, 'region': {'size': [5000, 50000]}}}");
-    Batch batch;
-    Error error = {0};
-    cr_assert(batch_describe(&batch, &start, 1, (Planner){.style = STYLE_VECTOR}, 1024, &error), "%s", error.message);
+    Batch batch = planned_for_vectors(start);
     const World *world = batch.worlds;
     for (const Layer *layer = world->layers; layer < world->layers + SPECIES_COUNT; layer++) {
         cr_expect(plan_is_folded(layer));
