@@ -135,6 +135,44 @@ INLINE bool alongside(bool condition) {
                  : "r"((int)condition));
     return any != 0;
 }
+
+// A team lies within one warp, whose work-items pass values to each other without local memory or a barrier.
+INLINE long team_total(long value, int team, __local long *scratch) {
+    UNROLL for (int gap = 1; gap < team; gap *= 2) {
+        int2 own = as_int2(value);
+        int low, high;
+        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(low) : "r"(own.x), "r"(gap));
+        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(high) : "r"(own.y), "r"(gap));
+        value += as_long((int2)(low, high));
+    }
+    return value;
+}
+
+// For data that nobody will read again, so that the cache gives it up first.
+INLINE int word_read_last(__global const int *place) {
+    int word;
+    asm("ld.global.cs.s32 %0, [%1];" : "=r"(word) : "l"(place));
+    return word;
+}
+
+INLINE int4 quad_read_last(__global const int4 *place) {
+    int x, y, z, w;
+    asm("ld.global.cs.v4.s32 {%0, %1, %2, %3}, [%4];" : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "l"(place));
+    return (int4)(x, y, z, w);
+}
+
+// What one work-group wrote before it adds to a word, another sees after it has read the sum.
+INLINE uint add_and_release(__global uint *word, uint value) {
+    uint before;
+    asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(word), "r"(value) : "memory");
+    return before;
+}
+
+INLINE uint read_and_acquire(__global uint *word) {
+    uint value;
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+    return value;
+}
 #else
 typedef __local char *ListPlace;
 
@@ -166,6 +204,33 @@ INLINE int2 list_entry(ListPlace place) {
 
 INLINE bool alongside(bool condition) {
     return condition;
+}
+
+// Every work-item of the group must call this, and `scratch` has a place for each.
+INLINE long team_total(long value, int team, __local long *scratch) {
+    int item = get_local_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    scratch[item] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int other = 1; other < team; other++) value += scratch[item ^ other];
+    return value;
+}
+
+INLINE int word_read_last(__global const int *place) {
+    return *place;
+}
+
+INLINE int4 quad_read_last(__global const int4 *place) {
+    return *place;
+}
+
+// OpenCL 1.2 promises no order between work-groups, so these are right only where caches are coherent, as on a CPU.
+INLINE uint add_and_release(__global uint *word, uint value) {
+    return atomic_add(word, value);
+}
+
+INLINE uint read_and_acquire(__global uint *word) {
+    return atomic_or(word, 0);
 }
 #endif
 #endif

@@ -153,16 +153,19 @@ typedef struct {
     int first, count;
 } QUAD Task;
 
-// Consecutive cells of one layer: the work of one work-group of the scan.
+// A batch's cells in blocks, each the work of one work-group of the scan.
 typedef struct {
-    int first_cell, cells;
-    int first_chunk, first_agent; // of the layer
-} QUAD Chunk;
+    int size, quads;             // of a block and of the batch, in fours of cells
+    uint32_t posts_at, spare_at; // in the counts: a word for each block, and another for the next scan
+} QUAD CellBlocks;
 
 enum {
-    SCAN_CELLS = 8,      // for each work-item; a layer's cells are padded to a multiple of this
+    SCAN_CELLS = 8,      // a layer's cells are padded to a multiple of this
     SCAN_AGENTS = 4,     // for each work-item of the prefix sums
     RESIDENT_BLOCK = 64, // cells that a resident world counts together
+    // Each work-group of a fused sort reads all its layer's cells, so the work grows as the square of the layer.
+    FUSED_CELLS_MOST = 51200,
+    TICKET_BITS = 16, // that number the tickets of a launch of step_persistent
 };
 
 #endif

@@ -23,7 +23,8 @@ INLINE int pass_first_tally(int pass) {
 INLINE void model_pair(const Focal *focal, int pass, void *locals, Pair pair, whole *term) {
     (void)focal, (void)pass, (void)term;
     real *nearest2 = (real *)locals;
-    *nearest2 = CHOOSE(pair.seen, LESSER(pair.distance2, *nearest2), *nearest2);
+    real least = *nearest2;
+    *nearest2 = CHOOSE(pair.seen & (pair.distance2 < least), pair.distance2, least);
 }
 
 INLINE void tally_add_vector(Tallies *tallies, int tally, mask counts, Vector unit) {

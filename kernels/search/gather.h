@@ -32,17 +32,9 @@ INLINE Totals search_together(Searcher searcher) {
     }
     Totals totals = search(searcher);
     if (!searcher.mode.in_team) return totals;
-    __local long(*shares)[GROUP_SIZE] = (__local long(*)[GROUP_SIZE])searcher.focal->scratch;
-    int item = get_local_id(0), lead = item - searcher.mode.member;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_SUM(i) {
-        if (sum_is_kept(searcher.gather, i)) shares[i][item] = totals.exact[i];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
     EACH_SUM(i) {
         if (!sum_is_kept(searcher.gather, i)) continue;
-        totals.exact[i] = 0;
-        for (int member = 0; member < searcher.mode.team; member++) totals.exact[i] += shares[i][lead + member];
+        totals.exact[i] = team_total(totals.exact[i], searcher.mode.team, searcher.focal->scratch);
         totals.of[i] = CONVERT(real, totals.exact[i]);
     }
     return totals;

@@ -9,7 +9,12 @@
 
 #ifdef GROUP_SIZE
 // Candidates that are loaded together, as measured on an H100. The less there is to do for each, the more pay.
-enum { LOADS_USUAL = 3, LOADS_QUICK = 4, LOADS_MOST = 6 };
+enum { LOADS_USUAL = 3, LOADS_MOST = 6 };
+#ifdef FLOCK_IS_LOCAL
+enum { LOADS_QUICK = LOADS_USUAL };
+#else
+enum { LOADS_QUICK = 4 };
+#endif
 #define EACH_LOAD(k, loads) UNROLL for (int k = 0; k < LOADS_MOST; k++) if (k < (loads))
 #else
 #include "kernels/search/rows_cpu.h"

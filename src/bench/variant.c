@@ -32,6 +32,7 @@ static const Key KEYS[] = {
     {MEMBER(rim), KEY_WORD, .words = CHOICES, .word_count = COUNT_OF(CHOICES)},
     {MEMBER(resident), KEY_WORD, .words = CHOICES, .word_count = COUNT_OF(CHOICES)},
     {MEMBER(fused_sort), KEY_WORD, .words = CHOICES, .word_count = COUNT_OF(CHOICES)},
+    {MEMBER(persistent), KEY_WORD, .words = CHOICES, .word_count = COUNT_OF(CHOICES)},
     {MEMBER(rows_per_radius), KEY_NUMBER, .least = 0.01, .most = 256},
     {MEMBER(columns_per_radius), KEY_NUMBER, .least = 0.01, .most = 256},
 };

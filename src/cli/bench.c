@@ -136,9 +136,9 @@ const Command BENCH_COMMAND = {
                    "couzin-1m-rules and reynolds-1m-rules. With none named, it times those that suit the\n"
                    "device.\n\n"
                    "The keys of --engine are walk (gpu, vector or all-pairs), threads, lanes, group_size,\n"
-                   "team_size, rim, resident and fused_sort (on or off), rows_per_radius and\n"
-                   "columns_per_radius; `--engine auto` is the engine's own choice. A variant whose hash\n"
-                   "differs from the first's is rejected, with exit code 3.",
+                   "team_size, rim, resident, persistent and fused_sort (on or off), rows_per_radius\n"
+                   "and columns_per_radius; `--engine auto` is the engine's own choice. A variant whose\n"
+                   "hash differs from the first's is rejected, with exit code 3.",
         .examples = "boids bench\n"
                     "boids bench seed-10k uniform-1m --json > results.json\n"
                     "boids bench wide-1m --engine rim=off --engine rim=on",

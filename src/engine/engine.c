@@ -19,7 +19,7 @@ enum {
     WORLDS_PER_TASK = 256, // whose tallies a thread turns into observations
     AGENTS_MOST = 2000000000,
     BYTES_PER_AGENT = 51,            // two states, two ids, up to 1.25 cells of 8 bytes, and a share of a task
-    FUSED_SORT_BYTES_PER_AGENT = 15, // three more words for each cell
+    FUSED_SORT_BYTES_PER_AGENT = 16, // three more words for each cell, and more tasks
     BYTES_PER_WORLD = 8000,
     WAITING_BYTES_PER_WORLD = 26000, // for the tallies that a device holds back
     BYTES_PER_COLUMN = 2 * sizeof(int),

@@ -42,6 +42,7 @@ typedef struct {
     Choice rim;        // take cells wholly in sight from prefix sums, where the model allows it
     Choice resident;   // keep each world in a work-group's local memory, where it fits
     Choice fused_sort; // scan and scatter in one launch of the GPU walk, where the layers are small
+    Choice persistent; // take many steps of that walk and sort in one launch
     double rows_per_radius, columns_per_radius;
     bool never_steps;  // its batches are only observed, so their step is not compiled
     bool tries_driver; // refuse one whose kernels do not give the host's results: see trust.h

@@ -39,6 +39,13 @@ static void spread(const RulesProgram *program, bool through_gathers, bool *need
     }
 }
 
+bool rules_steps_over(const RulesProgram *program, GatherSource source) {
+    for (int i = 0; program && i < program->stepping.pass_count; i++) {
+        if (program->passes[program->stepping.first_pass + i].source == source) return true;
+    }
+    return false;
+}
+
 void rules_mark(const RulesProgram *program, NodeId root, bool through_gathers, bool *needed) {
     need(needed, root);
     spread(program, through_gathers, needed);

@@ -132,6 +132,9 @@ typedef struct RulesProgram {
 
 void rules_free(RulesProgram *program);
 
+// Whether a step gathers from this source. False for NULL.
+bool rules_steps_over(const RulesProgram *program, GatherSource source);
+
 // The K that a value stands for. Only the ends of a ramp are checked, and a formula may be anything between them.
 static inline int rules_nearest_count(float k) {
     return k > RULES_MOST_NEAREST ? RULES_MOST_NEAREST : k > 0 ? (int)k : 0;

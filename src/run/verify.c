@@ -65,6 +65,8 @@ static const Way WAYS[] = {
     {.options = {.walk = WALK_GPU, .rim = CHOICE_OFF, .resident = CHOICE_ON}},
     {{.walk = WALK_GPU, .rim = CHOICE_OFF, .resident = CHOICE_ON}, .is_batched = true},
     {{.walk = WALK_GPU, .team_size = 1, .rim = CHOICE_OFF, .fused_sort = CHOICE_ON}, .is_batched = true},
+    {.options = {.walk = WALK_GPU, .team_size = 1, .rim = CHOICE_OFF, .persistent = CHOICE_ON}},
+    {{.walk = WALK_GPU, .team_size = 4, .rim = CHOICE_OFF, .persistent = CHOICE_ON}, .is_batched = true},
 };
 
 _Static_assert(COUNT_OF(WAYS) * DEVICE_LIST_MOST <= VERIFY_MOST_TRIALS, "every way of every device has a trial");
@@ -382,12 +384,14 @@ static bool take_part(const State *whole, State *part, Error *error) {
     return true;
 }
 
-// A world that is too large for local memory enters a part of itself in a second race, with a reference of its own.
+// For the ways that only small worlds can take, a part of a large one enters a second race, with a reference of its
+// own.
 static bool deal_trials(Verification *verification, Race *whole, Race *part, Trial *part_reference, Error *error) {
     *part_reference = verification->trials[0];
     part->runners[part->runner_count++].trial = part_reference;
     for (Trial *trial = verification->trials; trial < verification->trials + verification->trial_count; trial++) {
-        Race *race = trial->options.resident == CHOICE_ON && verification->agents > RESIDENT_AGENTS ? part : whole;
+        bool is_for_small = trial->options.resident == CHOICE_ON || trial->options.persistent == CHOICE_ON;
+        Race *race = is_for_small && verification->agents > RESIDENT_AGENTS ? part : whole;
         race->runners[race->runner_count++].trial = trial;
     }
     return part->runner_count == 1 || take_part(&whole->agreed, &part->agreed, error);

@@ -21,7 +21,7 @@ typedef struct {
     Error note;    // for any verdict but the same: what happened, in words
 } Trial;
 
-enum { VERIFY_MOST_TRIALS = 17 * DEVICE_LIST_MOST };
+enum { VERIFY_MOST_TRIALS = 19 * DEVICE_LIST_MOST };
 
 typedef struct {
     size_t agents;

@@ -29,7 +29,9 @@ Test(verify_command, every_walk_agrees_and_ends_on_the_hash_of_a_run) {
                 {"auto", "with rim"},
                 {"gpu", "in local memory,"},
                 {"gpu", "in local memory of a batch"},
-                {"gpu", "(fused sort)"}};
+                {"gpu", "(fused sort)"},
+                {"gpu", "gpu walk (persistent)"},
+                {"gpu", "gpu walk in teams of a batch (persistent)"}};
     for (int i = 0; i < (int)(sizeof ways / sizeof *ways); i++) {
         cr_assert_str_eq(outcome_text(outcome, scratch_format("trials.%d.walk", i)), ways[i].walk);
         cr_assert_str_eq(outcome_text(outcome, scratch_format("trials.%d.verdict", i)),
@@ -41,9 +43,10 @@ Test(verify_command, every_walk_agrees_and_ends_on_the_hash_of_a_run) {
 }
 
 // The seed says which variant has the fault: 100, and 1 more with prefix sums, 2 more by value, and 4, 8 or 12 more in
-// the GPU search alone, in teams or in local memory.
+// the GPU search alone, in teams or in local memory; and 16 more in the persistent kernel.
 static const char PLANT_BY_VARIANT[] = "own.x += focal.world->seed == 100 + focal.world->uses_prefix_sums\n"
                                        "#ifdef WORLD_BY_VALUE\n + 2\n#endif\n"
+                                       "#ifdef SCAN_GROUP\n + 16\n#endif\n"
                                        "#if defined(FLOCK_IS_LOCAL)\n + 12\n"
                                        "#elif defined(TEAM_BITS)\n + 8\n"
                                        "#elif defined(GROUP_SIZE)\n + 4\n#endif\n ? 1 : 0";
@@ -61,6 +64,8 @@ Test(verify_command, a_fault_in_any_one_variant_is_exit_3_on_the_demo) {
                   {"108", "gpu walk in teams"},
                   {"112", "gpu walk in local memory of a batch"},
                   {"114", "gpu walk in local memory,"},
+                  {"122", "gpu walk (persistent)"},
+                  {"124", "gpu walk in teams of a batch (persistent)"},
                   {"99", NULL}};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         Launch launch = planted_launch(PLANT_BY_VARIANT, NULL,

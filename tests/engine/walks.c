@@ -35,6 +35,11 @@ static const Way MORE_GPU_WAYS[] = {
 static const Way RESIDENT_WAY = {"gpu walk in local memory",
                                  {.walk = WALK_GPU, .rim = CHOICE_OFF, .resident = CHOICE_ON}};
 
+static const Way PERSISTENT_WAYS[] = {
+    {"gpu walk in teams", {.walk = WALK_GPU, .team_size = 4, .rim = CHOICE_OFF, .persistent = CHOICE_ON}},
+    {"gpu walk", {.walk = WALK_GPU, .team_size = 1, .rim = CHOICE_OFF, .persistent = CHOICE_ON}},
+};
+
 // Whether the ways that ask for prefix sums must get them. A folded grid and some models allow none.
 typedef enum { RIM_RUNS, RIM_IS_DECLINED, RIM_MAY_RUN } Rim;
 
@@ -50,6 +55,8 @@ static void expect_way(Trial trial, Ending expected, Way way, Rim rim) {
         cr_assert_eq(strstr(variant, "with rim") != NULL, rim == RIM_RUNS, "%s", ran);
     bool is_fused = way.options.fused_sort == CHOICE_ON && trial.worlds->counts.all <= 40000;
     cr_assert_eq(strstr(variant, "fused sort") != NULL, is_fused, "%s", ran);
+    bool is_persistent = way.options.persistent == CHOICE_ON && trial.worlds->counts.all <= 40000;
+    cr_assert_eq(strstr(variant, "persistent") != NULL, is_persistent, "%s", ran);
     trial_expect_same(trial, expected, found, ran);
 }
 
@@ -61,9 +68,11 @@ static void expect_ways(Trial trial, const Way *ways, size_t count, Rim rim) {
     for (size_t i = 0; i < count; i++) expect_way(trial, expected, ways[i], rim);
 }
 
-// Each size of world is a program of its own, which takes seconds to compile.
-static void expect_resident_if_thorough(Trial trial) {
-    if (getenv("BOIDS_SLOW_TESTS")) expect_ways(trial, &RESIDENT_WAY, 1, RIM_IS_DECLINED);
+// Each of these, and each size of resident world, is a program of its own, which takes seconds to compile.
+static void expect_chained_steps_if_thorough(Trial trial) {
+    if (!getenv("BOIDS_SLOW_TESTS")) return;
+    expect_ways(trial, &RESIDENT_WAY, 1, RIM_IS_DECLINED);
+    EXPECT_WAYS(trial, PERSISTENT_WAYS, RIM_IS_DECLINED);
 }
 
 static Trial usual_trial(ModelKind model) {
@@ -80,7 +89,7 @@ Test(walks, the_host_equals_all_pairs_in_every_model) {
 
 static void expect_opencl_ways(ModelKind model) {
     EXPECT_WAYS(usual_trial(model), OPENCL_WAYS, rim_of(model));
-    expect_resident_if_thorough(usual_trial(model));
+    expect_chained_steps_if_thorough(usual_trial(model));
 }
 
 Test(walks, opencl_equals_all_pairs_in_boids) {
@@ -90,6 +99,10 @@ Test(walks, opencl_equals_all_pairs_in_boids) {
 
 Test(walks, resident_worlds_equal_all_pairs_in_boids) {
     expect_ways(usual_trial(MODEL_BOIDS), &RESIDENT_WAY, 1, RIM_IS_DECLINED);
+}
+
+Test(walks, the_persistent_kernel_equals_all_pairs_in_boids) {
+    expect_ways(usual_trial(MODEL_BOIDS), PERSISTENT_WAYS, 1, RIM_IS_DECLINED);
 }
 
 Test(walks, opencl_equals_all_pairs_in_reynolds) {
@@ -108,7 +121,7 @@ static void expect_every_way(Trial trial, Rim rim) {
     EXPECT_WAYS(trial, HOST_WAYS, rim);
     EXPECT_WAYS(trial, OPENCL_WAYS, rim);
     EXPECT_WAYS(trial, MORE_GPU_WAYS, rim);
-    expect_resident_if_thorough(trial);
+    expect_chained_steps_if_thorough(trial);
 }
 
 // At 64 times the first radius and speed, 32-bit sums hold only a few dozen neighbours.
@@ -138,7 +151,7 @@ Test(walks, the_grid_is_planned_again_as_a_flock_condenses) {
                      trial_run(trial, HOST_WAYS[0]).description) != 0);
 }
 
-Test(walks, many_agents_sort_alike_in_bands_and_chunks) {
+Test(walks, many_agents_sort_alike_in_bands_and_blocks) {
     WorldStart world =
         trial_world("{'world': {'width': 3001, 'height': 2999}, 'agents': {'prey': 50000, 'predators': 300}}");
     Trial trial = {&world, 1, 3};

@@ -2,13 +2,9 @@
 #include "base/memory.h"
 #include "engine/opencl/state.h"
 
-#include <stdlib.h>
-
 enum {
-    TILES_ALONE = 2,    // a layer of no more tiles of the scan is one chunk, which saves a launch
-    CHUNKS_MOST = 1024, // in one layer
-    // Each work-group of a fused sort reads all its layer's cells, so the work grows as the square of the layer.
-    FUSED_LAYER_MOST = 40000,
+    BLOCKS_MOST = 2048,
+    BLOCK_ROUNDS = 2, // of a work-group of the scan; a block is a multiple of this
 };
 
 static size_t fused_sort_bytes(const OpenCl *cl) {
@@ -19,12 +15,27 @@ static size_t fused_sort_bytes(const OpenCl *cl) {
             largest = GREATER(largest, world_layer(batch_world(batch, w), group)->count);
     }
     bool pays = batch->agent_count <= FUSED_SORT_AGENTS_MOST;
-    if (largest > FUSED_LAYER_MOST || !opencl_takes(cl, cl->held_fused_sort, cl->options.fused_sort, pays)) return 0;
-    return (size_t)plan_cell_capacity(largest) / SCAN_CELLS * sizeof(cl_int);
+    Choice asked = cl->options.persistent == CHOICE_ON ? CHOICE_ON : cl->options.fused_sort;
+    int cells = plan_cell_capacity(largest);
+    if (cells > FUSED_CELLS_MOST || !opencl_takes(cl, cl->held_fused_sort, asked, pays)) return 0;
+    return (size_t)cells / SCAN_CELLS * sizeof(cl_int);
+}
+
+// The most that any grids of the batch can make.
+static int most_blocks(const OpenCl *cl) {
+    return LESSER(cl->batch->cell_capacity / 4 / (BLOCK_ROUNDS * cl->programs.shape.scan_group) + 1, BLOCKS_MOST);
+}
+
+static CellBlocks blocks_of(const OpenCl *cl) {
+    int least = BLOCK_ROUNDS * cl->programs.shape.scan_group, quads = cl->batch->cell_count / 4;
+    uint32_t posts_at = (uint32_t)cl->batch->cell_capacity;
+    return (CellBlocks){(quads / least / BLOCKS_MOST + 1) * least, quads, posts_at,
+                        posts_at + (uint32_t)most_blocks(cl)};
 }
 
 static bool clear_counts(OpenCl *cl, BufferName name, Error *error) {
-    size_t words = (size_t)cl->batch->cell_capacity * (cl->fused_sort_bytes > 0 ? 2 : 1);
+    size_t cells = (size_t)cl->batch->cell_capacity;
+    size_t words = cells + (cl->fused_sort_bytes > 0 ? cells : 2 * (size_t)most_blocks(cl));
     return opencl_reserve(cl, name, words, sizeof(cl_int), error) &&
            opencl_clear(cl, name, 0, words * sizeof(cl_int), error);
 }
@@ -36,43 +47,12 @@ static bool reset(OpenCl *cl, Error *error) {
             opencl_upload_tasks(cl, BUFFER_SORT_TASKS, cl->programs.shape.scan_group, &cl->sort_task_count, error));
 }
 
-// Returns how many chunks the batch's cells make, and lists them unless `chunks` is NULL.
-static size_t list_chunks(const OpenCl *cl, Chunk *chunks) {
-    int tile = cl->programs.shape.scan_group * SCAN_CELLS, count = 0;
-    for (size_t w = 0; w < cl->batch->world_count; w++) {
-        for (int group = 0; group < cl->batch->groups; group++) {
-            const Layer *layer = world_layer(batch_world(cl->batch, w), group);
-            if (layer->count == 0) continue; // nobody searches it
-            int cells = grid_padded_cells(layer), first_chunk = count;
-            int size = cells <= TILES_ALONE * tile ? cells : (cells / tile / CHUNKS_MOST + 1) * tile;
-            for (int done = 0; done < cells; done += size, count++) {
-                if (chunks)
-                    chunks[count] =
-                        (Chunk){layer->first_cell + done, LESSER(size, cells - done), first_chunk, layer->first};
-            }
-        }
-    }
-    return (size_t)count;
-}
-
-static bool upload_chunks(OpenCl *cl, Error *error) {
-    size_t count = list_chunks(cl, NULL);
-    Chunk *chunks = memory_allocate(count, sizeof *chunks, error);
-    if (!chunks) return false;
-    cl->chunk_count = list_chunks(cl, chunks);
-    cl->has_split_layer = false;
-    for (size_t i = 0; i < count; i++) cl->has_split_layer |= (size_t)chunks[i].first_chunk != i;
-    bool ok = opencl_reserve(cl, BUFFER_CHUNKS, count, sizeof *chunks, error) &&
-              opencl_reserve(cl, BUFFER_CELL_TOTALS, count, sizeof(cl_int), error) &&
-              queue_upload(cl->queue, cl->buffers[BUFFER_CHUNKS], 0, chunks, count * sizeof *chunks, error);
-    free(chunks);
-    return ok;
-}
-
+// A sort clears only the cells and blocks of the present grids, and the spare counts were made in the last.
 static bool find_cells(OpenCl *cl, Error *error) {
+    bool is_fused = cl->fused_sort_bytes > 0;
+    cl->blocks = blocks_of(cl);
     Launch launch = {KERNEL_COUNT_AGENTS, cl->batch->task_count, cl->batch->task_size, NULL};
-    // A fused sort clears only the cells of the present grids, and the spare counts were made in the last.
-    return (cl->fused_sort_bytes > 0 ? clear_counts(cl, BUFFER_SPARE_COUNTS, error) : upload_chunks(cl, error)) &&
+    return clear_counts(cl, is_fused ? BUFFER_SPARE_COUNTS : BUFFER_COUNTS, error) &&
            opencl_launch(cl, launch, ARGUMENTS(BUFFER(WORLDS), BUFFER(TASKS), BUFFER(MOVED), BUFFER(COUNTS)), error);
 }
 
@@ -100,16 +80,24 @@ static bool sort_fused(OpenCl *cl, cl_event *event, Error *error) {
     return ok;
 }
 
+static bool scan_cells(OpenCl *cl, bool only_posts, Error *error) {
+    Launch launch = {KERNEL_SCAN_CELLS, (size_t)((cl->blocks.quads - 1) / cl->blocks.size) + 1,
+                     cl->programs.shape.scan_group, NULL};
+    return opencl_launch(
+        cl, launch,
+        ARGUMENTS(BUFFER(COUNTS), BUFFER(STARTS), {.value = &cl->blocks, .size = sizeof cl->blocks}, WHOLE(only_posts)),
+        error);
+}
+
 static bool sort(OpenCl *cl, cl_event *event, Error *error) {
     if (cl->fused_sort_bytes > 0) return sort_fused(cl, event, error);
-    int scan_group = cl->programs.shape.scan_group;
-    Launch total = {KERNEL_TOTAL_CELLS, cl->has_split_layer ? cl->chunk_count : 0, scan_group, NULL};
-    Launch scan = {KERNEL_SCAN_CELLS, cl->chunk_count, scan_group, NULL};
+    CellBlocks blocks = cl->blocks;
     Launch scatter = {KERNEL_SCATTER_AGENTS, cl->batch->task_count, cl->batch->task_size, event};
-    return opencl_launch(cl, total, ARGUMENTS(BUFFER(CHUNKS), BUFFER(COUNTS), BUFFER(CELL_TOTALS)), error) &&
-           opencl_launch(cl, scan, ARGUMENTS(BUFFER(CHUNKS), BUFFER(COUNTS), BUFFER(CELL_TOTALS), BUFFER(STARTS)),
-                         error) &&
-           opencl_launch(cl, scatter, ARGUMENTS(SCATTER_ARGUMENTS(TASKS)), error);
+    bool ok = (cl->lets_groups_wait || scan_cells(cl, true, error)) && scan_cells(cl, false, error) &&
+              opencl_launch(cl, scatter, ARGUMENTS(SCATTER_ARGUMENTS(TASKS)), error);
+    cl->blocks.posts_at = blocks.spare_at;
+    cl->blocks.spare_at = blocks.posts_at;
+    return ok;
 }
 
 const SearchKernels GPU_SEARCH = {reset, find_cells, flock, sort};

@@ -1,10 +1,12 @@
 // The OpenCL backend: what happens in which order, for either search.
 #include "base/memory.h"
 #include "engine/opencl/pairs.h"
+#include "engine/opencl/persistent.h"
 #include "engine/opencl/resident.h"
 #include "engine/opencl/tally.h"
 #include "engine/opencl/variant.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +17,7 @@ enum {
     SCAN_GROUP_OFF_GPU = 16,
     ITEMS_PER_UNIT = 1024, // that keep a GPU's compute unit busy
     PREFIX_GROUPS_MOST = 1024,
+    NVIDIA_VOLTA = 7,
     EXTENSIONS_BYTES = 8192,
 };
 
@@ -30,7 +33,7 @@ static const SearchKernels *search_of(const OpenCl *cl) {
 static int team_for(const OpenCl *cl, uint64_t agents) {
     uint64_t items = (uint64_t)cl->compute_units * ITEMS_PER_UNIT;
     if (cl->options.rim == CHOICE_ON || 4 * agents > items) return 1;
-    return 8 * agents > items ? 4 : 8;
+    return 8 * agents > items ? TEAM_MOST / 2 : TEAM_MOST;
 }
 
 // A rules file has gathers that are no sums, which a team could not share.
@@ -69,7 +72,7 @@ static bool reserve_buffers(OpenCl *cl, Error *error) {
            opencl_reserve(cl, BUFFER_STARTS, (size_t)batch->cell_capacity, sizeof(cl_int), error) &&
            opencl_reserve(cl, BUFFER_LANDMARKS, batch->landmark_count, sizeof(Landmark), error) &&
            opencl_reserve(cl, BUFFER_INDEX, batch->index_count, sizeof(cl_int), error) && clear_status(cl, error) &&
-           tally_reserve(cl, error) && search_of(cl)->reset(cl, error);
+           tally_reserve(cl, error) && search_of(cl)->reset(cl, error) && persistent_reserve(cl, error);
 }
 
 static size_t state_bytes(const Batch *batch) {
@@ -166,6 +169,19 @@ static bool upload_worlds(OpenCl *cl, BatchChange change, Error *error) {
            upload(cl, BUFFER_INDEX, scenes.index, sizeof(int), scenes.changed_index, error);
 }
 
+static void choose_kernel(OpenCl *cl) {
+    resident_choose(cl);
+    persistent_choose(cl);
+}
+
+static bool steps_in_one_launch(const OpenCl *cl) {
+    return cl->resident_bytes > 0 || cl->is_persistent;
+}
+
+static bool launch_steps(OpenCl *cl, int steps, cl_event *event, Error *error) {
+    return (cl->is_persistent ? persistent_step : resident_step)(cl, steps, event, error);
+}
+
 static bool apply(Backend *backend, BatchChange change, Error *error) {
     OpenCl *cl = (OpenCl *)backend;
     if (!upload_worlds(cl, change, error)) return false;
@@ -174,7 +190,7 @@ static bool apply(Backend *backend, BatchChange change, Error *error) {
         opencl_swap(cl, BUFFER_COLUMNS, BUFFER_MOVED_COLUMNS);
         if (!search_of(cl)->find_cells(cl, error) || !sort_moved(cl, NULL, error)) return false;
     }
-    resident_choose(cl);
+    choose_kernel(cl);
     return store_terms(cl, error);
 }
 
@@ -182,8 +198,8 @@ static bool apply(Backend *backend, BatchChange change, Error *error) {
 // taken here, and what it leaves is dropped.
 static bool warm_up(Backend *backend, Error *error) {
     OpenCl *cl = (OpenCl *)backend;
-    resident_choose(cl);
-    if (cl->resident_bytes > 0) return resident_step(cl, 0, NULL, error) && queue_finish(cl->queue, error);
+    choose_kernel(cl);
+    if (steps_in_one_launch(cl)) return launch_steps(cl, 0, NULL, error) && queue_finish(cl->queue, error);
     return tally_everyone(cl, true, error) && search_of(cl)->flock(cl, NULL, error) &&
            search_of(cl)->reset(cl, error) && clear_status(cl, error) && store_terms(cl, error) &&
            queue_finish(cl->queue, error);
@@ -192,11 +208,13 @@ static bool warm_up(Backend *backend, Error *error) {
 static int64_t step(Backend *backend, int64_t most, Error *error) {
     OpenCl *cl = (OpenCl *)backend;
     // A trial is too short for the launches to grow.
-    int64_t longest = cl->held_resident == CHOICE_ON ? most : queue_steps_per_mark(cl->queue);
-    int steps = cl->resident_bytes > 0 ? (int)LESSER(most, longest) : 1;
+    bool is_trial = cl->held_resident != CHOICE_AUTO;
+    int64_t longest = !steps_in_one_launch(cl) ? 1 : is_trial ? most : queue_steps_per_mark(cl->queue);
+    if (cl->is_persistent) longest = LESSER(longest, persistent_most_steps(cl));
+    int steps = (int)LESSER(most, longest);
     StepEvents events = queue_begin_steps(cl->queue, steps, steps < most);
-    bool ok = cl->resident_bytes > 0
-                  ? resident_step(cl, steps, events.binned, error)
+    bool ok = steps_in_one_launch(cl)
+                  ? launch_steps(cl, steps, events.binned, error)
                   : tally_everyone(cl, true, error) && search_of(cl)->flock(cl, events.flocked, error) &&
                         sort_moved(cl, events.binned, error);
     return ok && queue_end_steps(cl->queue, error) ? steps : 0;
@@ -228,10 +246,11 @@ static void describe(const Backend *backend, Text *text) {
     text_add(text, is_vector(cl) ? "vector walk" : "gpu walk");
     if (cl->resident_bytes > 0)
         text_add(text, " in local memory");
-    else if (programs_team(&cl->programs) > 1)
+    else if ((cl->is_persistent ? cl->programs.persistent.team : programs_team(&cl->programs)) > 1)
         text_add(text, " in teams");
     if (!is_vector(cl) && cl->batch->world_count > 1) text_add(text, " of a batch");
-    if (cl->fused_sort_bytes > 0 && cl->resident_bytes == 0) text_add(text, " (fused sort)");
+    if (cl->fused_sort_bytes > 0 && cl->resident_bytes == 0)
+        text_add(text, cl->is_persistent ? " (persistent)" : " (fused sort)");
 }
 
 static uint64_t bytes(const Backend *backend) {
@@ -253,6 +272,14 @@ static bool has_extension(cl_device_id device, const char *name) {
     char extensions[EXTENSIONS_BYTES] = "";
     clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions, NULL);
     return strstr(extensions, name) != NULL;
+}
+
+// 0 for another maker's device.
+static cl_uint nvidia_generation(cl_device_id device) {
+    cl_uint major = 0;
+    if (has_extension(device, "cl_nv_device_attribute_query"))
+        clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+    return major;
 }
 
 static ProgramShape program_shape(const Device *device, const EngineOptions *options, int largest_group) {
@@ -288,6 +315,10 @@ Backend *opencl_open(const Device *device, const EngineOptions *options, Error *
                             opencl_read_cluster_sizes};
     cl->options = *options;
     cl->is_gpu = device->kind == DEVICE_GPU;
+    cl_device_type type = 0;
+    clGetDeviceInfo(device->handle, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    cl->runs_on_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    cl->lets_groups_wait = nvidia_generation(device->handle) >= NVIDIA_VOLTA;
     cl->compute_units = device->compute_units;
     cl_ulong local_bytes = 0;
     size_t largest_group = 1;

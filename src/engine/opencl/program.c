@@ -36,8 +36,8 @@ size_t programs_world_bytes(const Programs *programs, ProgramName name) {
     const World *world = batch->worlds;
     int bytes = world->group_stride > 0 ? world->reaches_at + world->group_stride : world->bytes;
     bool is_alone = batch->world_count == 1 && programs->shape.lanes == 1;
-    bool is_step = name == PROGRAM_STEP_RESIDENT || name == PROGRAM_STEP_BY_PREFIX_SUMS ||
-                   (name == PROGRAM_STEP && programs_team(programs) == 1);
+    bool is_step = name == PROGRAM_STEP_RESIDENT || name == PROGRAM_STEP_PERSISTENT ||
+                   name == PROGRAM_STEP_BY_PREFIX_SUMS || (name == PROGRAM_STEP && programs_team(programs) == 1);
     bool has_one_set = batch->model->code || batch->groups == 1;
     bool has_no_empty_array = numbers_reach_count(batch) > 0 && numbers_constant_count(batch) > 0;
     return is_step && is_alone && has_one_set && has_no_empty_array && bytes <= BY_VALUE_BYTES_MOST ? (size_t)bytes : 0;
@@ -66,19 +66,23 @@ static char *options_for(const Programs *programs, ProgramName name, Error *erro
     const Batch *batch = programs->batch;
     Text options = {0};
     text_add_format(&options, "-cl-std=CL1.2 -w%s", shape.exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    if (name == PROGRAM_COMMON) text_add_format(&options, " -DSCAN_GROUP=%d", shape.scan_group);
+    if (name == PROGRAM_COMMON || name == PROGRAM_PREFIX_SUMS)
+        text_add_format(&options, " -DSCAN_GROUP=%d", shape.scan_group);
     if (name == PROGRAM_STEP_RESIDENT) {
         shape.group_size = programs->resident.group_size;
         text_add_format(&options, " -DFLOCK_IS_LOCAL -DHELD_AGENTS=%d", programs->resident.held_agents);
     }
+    if (name == PROGRAM_STEP_PERSISTENT) shape.group_size = programs->persistent.group_size;
     int registers = register_limit(programs, name);
     if (registers > 0) text_add_format(&options, " -DLIMITS_REGISTERS -cl-nv-maxrregcount=%d", registers);
     if (shape.lanes == 1) text_add_format(&options, " -DGROUP_SIZE=%d", shape.group_size);
     if (shape.lanes > 1 && name != PROGRAM_CLUSTERS && name != PROGRAM_PAIRS)
         text_add_format(&options, " -DLANES=%d", shape.lanes);
     if (name == PROGRAM_STEP_BY_PREFIX_SUMS) text_add(&options, " -DUSES_PREFIX_SUMS");
-    if (name == PROGRAM_STEP && programs_team(programs) > 1)
-        text_add_format(&options, " -DTEAM_BITS=%d", __builtin_ctz((unsigned)programs_team(programs)));
+    int team = name == PROGRAM_STEP              ? programs_team(programs)
+               : name == PROGRAM_STEP_PERSISTENT ? programs->persistent.team
+                                                 : 1;
+    if (team > 1) text_add_format(&options, " -DTEAM_BITS=%d", __builtin_ctz((unsigned)team));
     if (programs_world_bytes(programs, name) > 0)
         text_add_format(&options, " -DWORLD_BY_VALUE -DWORLD_GROUPS=%d -DWORLD_REACHES=%d -DWORLD_CONSTANTS=%d",
                         batch->groups, numbers_reach_count(batch), numbers_constant_count(batch));
@@ -109,10 +113,10 @@ static char *source_for(const Programs *programs, ProgramName name, Error *error
     const char *files[FILES_MOST] = {0}, **file = files;
     switch (name) {
     case PROGRAM_COMMON:
-        *file++ = is_vector ? "kernels/grid/sort_vector.cl" : "kernels/grid/sort_fused.cl";
-        *file++ = "kernels/grid/scan.cl";
+        *file++ = is_vector ? "kernels/grid/sort_vector.cl" : "kernels/grid/sort_gpu.cl";
         *file = "kernels/core/housekeeping.cl";
         return source_join(NULL, files, error);
+    case PROGRAM_PREFIX_SUMS: *file = "kernels/grid/prefix_sums.cl"; return source_join(NULL, files, error);
     case PROGRAM_OBSERVE:
     case PROGRAM_CLUSTERS:
         *file = name == PROGRAM_OBSERVE ? "kernels/observe/observe.cl" : "kernels/observe/clusters.cl";
@@ -128,6 +132,7 @@ static char *source_for(const Programs *programs, ProgramName name, Error *error
         break;
     }
     case PROGRAM_STEP_RESIDENT: *file = "kernels/search/step_resident.cl"; break;
+    case PROGRAM_STEP_PERSISTENT: *file = "kernels/search/step_persistent.cl"; break;
     default: *file = is_vector ? "kernels/search/step_vector.cl" : "kernels/search/step_gpu.cl";
     }
     return source_with_model(batch, is_stepping, files, error);

@@ -7,13 +7,15 @@
 #include "engine/opencl/status.h"
 
 typedef enum {
-    PROGRAM_COMMON,   // binning and housekeeping, which know no model
+    PROGRAM_COMMON, // binning and housekeeping, which know no model
+    PROGRAM_PREFIX_SUMS,
     PROGRAM_OBSERVE,  // the built-in observables
     PROGRAM_CLUSTERS, // without lanes on every device
     PROGRAM_PAIRS,    // likewise
     PROGRAM_STEP,
     PROGRAM_STEP_BY_PREFIX_SUMS,
     PROGRAM_STEP_RESIDENT,
+    PROGRAM_STEP_PERSISTENT,
     PROGRAM_STEP_HELP, // what a rules file's step needs besides
     PROGRAM_FORMULAS,  // the observed ones
     PROGRAM_COUNT
@@ -24,10 +26,9 @@ typedef enum {
     X(CLEAR_WORDS, clear_words, COMMON)                                                                                \
     X(ARRANGE_AGENTS, arrange_agents, COMMON)                                                                          \
     X(RESTORE_AGENTS, restore_agents, COMMON)                                                                          \
-    X(TOTAL_CELLS, total_cells, COMMON)                                                                                \
     X(SCAN_CELLS, scan_cells, COMMON)                                                                                  \
-    X(TOTAL_AGENTS, total_agents, COMMON)                                                                              \
-    X(SCAN_AGENTS, scan_agents, COMMON)                                                                                \
+    X(TOTAL_AGENTS, total_agents, PREFIX_SUMS)                                                                         \
+    X(SCAN_AGENTS, scan_agents, PREFIX_SUMS)                                                                           \
     X(COUNT_AGENTS, count_agents, COMMON)                                                                              \
     X(SCATTER_AGENTS, scatter_agents, COMMON)                                                                          \
     X(SORT_FUSED, sort_fused, COMMON)                                                                                  \
@@ -40,6 +41,7 @@ typedef enum {
     X(STEP_AGENTS, step_agents, STEP)                                                                                  \
     X(STEP_BY_PREFIX_SUMS, step_agents, STEP_BY_PREFIX_SUMS)                                                           \
     X(STEP_RESIDENT, step_resident, STEP_RESIDENT)                                                                     \
+    X(STEP_PERSISTENT, step_persistent, STEP_PERSISTENT)                                                               \
     X(STORE_TERMS, store_terms, STEP_HELP)                                                                             \
     X(TOTAL_FOR_STEP, total_everyone, STEP_HELP)                                                                       \
     X(TOTAL_FOR_FORMULAS, total_everyone, FORMULAS)                                                                    \
@@ -61,13 +63,18 @@ typedef struct {
     bool is_halved; // so that two work-groups fit a unit
 } ResidentShape;
 
+typedef struct {
+    int group_size, team;
+} PersistentShape;
+
 typedef struct Program Program;
 
 typedef struct {
     cl_context context;
     cl_device_id device;
     ProgramShape shape;
-    ResidentShape resident; // which depends on the batch alone
+    ResidentShape resident; // this and the next depend on the batch alone
+    PersistentShape persistent;
     const Batch *batch;
     Program *built;                  // a list, with the one last wanted first
     cl_kernel kernels[KERNEL_COUNT]; // of the batch; they belong to their programs

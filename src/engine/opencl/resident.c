@@ -26,16 +26,9 @@ typedef struct {
     double bytes, pairs;
 } Largest;
 
-static bool visits_everyone(const RulesProgram *program) {
-    for (int i = 0; program && i < program->stepping.pass_count; i++) {
-        if (program->passes[program->stepping.first_pass + i].source == SOURCE_EVERYONE) return true;
-    }
-    return false;
-}
-
 static Largest largest_world(const Batch *batch) {
     Largest largest = {0};
-    bool is_all_pairs = visits_everyone(batch->model->program);
+    bool is_all_pairs = rules_steps_over(batch->model->program, SOURCE_EVERYONE);
     for (size_t w = 0; w < batch->world_count; w++) {
         const World *world = batch_world(batch, w);
         int agents = 0, cells = 0;
@@ -58,11 +51,8 @@ static bool pays(const OpenCl *cl, Largest largest) {
 
 void resident_choose(OpenCl *cl) {
     const Batch *batch = cl->batch;
-    const RulesProgram *program = batch->model->program;
     cl->resident_bytes = 0;
-    if (batch->planner.cells_per_agent == 0 || batch->uses_prefix_sums || batch->agent_count == 0 ||
-        (program && rules_shared_count(&batch->rules, &program->stepping) > 0))
-        return;
+    if (batch->planner.cells_per_agent == 0 || batch->uses_prefix_sums || !opencl_can_chain_steps(cl)) return;
     Largest largest = largest_world(batch);
     int items = LESSER(ITEM_STEP, cl->largest_group);
     while (items < largest.agents && 2 * items <= cl->largest_group) items *= 2;

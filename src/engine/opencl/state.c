@@ -76,6 +76,11 @@ bool opencl_takes(const OpenCl *cl, Choice held, Choice asked, bool pays) {
     return pays && cl->is_gpu && !cl->options.team_size && !cl->options.group_size && cl->options.rim != CHOICE_ON;
 }
 
+bool opencl_can_chain_steps(const OpenCl *cl) {
+    const RulesProgram *program = cl->batch->model->program;
+    return cl->batch->agent_count > 0 && (!program || rules_shared_count(&cl->batch->rules, &program->stepping) == 0);
+}
+
 // In pieces, so that no driver has to stage gigabytes at once.
 bool opencl_copy(OpenCl *cl, BufferName name, const void *from, void *to, size_t bytes, Error *error) {
     enum { PIECE_BYTES = 1 << 28 };

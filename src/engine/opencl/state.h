@@ -31,20 +31,21 @@ typedef enum {
     BUFFER_SPARE_COUNTS,
     BUFFER_SORT_TASKS,
     BUFFER_CENTRE_TASKS,
-    BUFFER_CHUNKS,
-    BUFFER_CELL_TOTALS,
+    BUFFER_PERSISTENT_TASKS,
+    BUFFER_TICKETS,
     // The vector search's.
     BUFFER_CELLS,
     BUFFER_EXTENTS,
     BUFFER_COUNT
 } BufferName;
 
-enum { WAITING_TALLIES_MOST = 72 };
+enum { WAITING_TALLIES_MOST = 72, TEAM_MOST = 8 };
 
 typedef struct {
     Backend backend;
     EngineOptions options;
-    bool is_gpu;
+    bool is_gpu, runs_on_cpu; // a simulator says both
+    bool lets_groups_wait;    // its work-groups start in order, and vendor.h can order what they write
     int compute_units, largest_group;
     size_t local_bytes;    // that a work-group may have
     size_t resident_bytes; // that one takes for its world; 0 unless the worlds are resident
@@ -57,13 +58,15 @@ typedef struct {
     cl_mem buffers[BUFFER_COUNT];
     size_t buffer_bytes[BUFFER_COUNT];
     Staging staging;
-    Pinned inbox;       // of the queue
-    size_t chunk_count; // of the GPU search's scan
-    size_t sort_task_count, centre_task_count;
-    size_t fused_sort_bytes;               // of local memory; 0 unless the sort is fused
-    int allowed_group;                     // by the kernel of a launch that failed for its size; otherwise 0
-    Choice held_resident, held_fused_sort; // in a trial, what was chosen for the real batch; otherwise CHOICE_AUTO
-    bool has_split_layer;                  // some layer has several chunks
+    Pinned inbox;      // of the queue
+    CellBlocks blocks; // of the GPU search's scan
+    size_t sort_task_count, centre_task_count, persistent_task_count;
+    size_t fused_sort_bytes; // of local memory; 0 unless the sort is fused
+    int allowed_group;       // by the kernel of a launch that failed for its size; otherwise 0
+    Choice held_resident, held_fused_sort,
+        held_persistent; // in a trial, what was chosen for the real batch; otherwise CHOICE_AUTO
+    bool is_persistent;
+    int ticket_turn; // the word that the next persistent launch counts in
 } OpenCl;
 
 // A kernel's argument: a buffer, or a value.
@@ -115,6 +118,9 @@ bool opencl_upload_tasks(OpenCl *cl, BufferName name, int size, size_t *count, E
 
 // Whether a way that only a GPU gains from is taken. One that pays is not, where the options ask for a certain search.
 bool opencl_takes(const OpenCl *cl, Choice held, Choice asked, bool pays);
+
+// Whether the batch has steps that can follow each other in one launch. Totals over everyone need one of their own.
+bool opencl_can_chain_steps(const OpenCl *cl);
 
 // Fills a buffer from `from`, or if that is NULL reads it into `to`, and waits.
 bool opencl_copy(OpenCl *cl, BufferName name, const void *from, void *to, size_t bytes, Error *error);

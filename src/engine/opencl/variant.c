@@ -38,6 +38,9 @@ bool opencl_add_to_key(const Backend *backend, const Batch *batch, uint64_t *key
 uint64_t opencl_variant(const Backend *backend) {
     const OpenCl *cl = (const OpenCl *)backend;
     uint64_t key = fnv_add_number(fnv_add_number(FNV_START, cl->batch->uses_prefix_sums), cl->fused_sort_bytes > 0);
+    PersistentShape persistent = cl->programs.persistent;
+    if (cl->is_persistent)
+        return fnv_add_number(fnv_add_number(key, (uint64_t)persistent.group_size), (uint64_t)persistent.team);
     if (cl->resident_bytes == 0) return key;
     ResidentShape shape = cl->programs.resident;
     key = fnv_add_number(key, shape.is_halved);
@@ -47,6 +50,7 @@ uint64_t opencl_variant(const Backend *backend) {
 void opencl_hold_variant(Backend *backend, bool holds) {
     OpenCl *cl = (OpenCl *)backend;
     cl->held_resident = !holds ? CHOICE_AUTO : cl->resident_bytes > 0 ? CHOICE_ON : CHOICE_OFF;
+    cl->held_persistent = !holds ? CHOICE_AUTO : cl->is_persistent ? CHOICE_ON : CHOICE_OFF;
     cl->held_fused_sort = !holds ? CHOICE_AUTO : cl->fused_sort_bytes > 0 ? CHOICE_ON : CHOICE_OFF;
 }
 
