@@ -226,11 +226,14 @@ INLINE int4 quad_read_last(__global const int4 *place) {
 
 // OpenCL 1.2 promises no order between work-groups, so these are right only where caches are coherent, as on a CPU.
 INLINE uint add_and_release(__global uint *word, uint value) {
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
     return atomic_add(word, value);
 }
 
 INLINE uint read_and_acquire(__global uint *word) {
-    return atomic_or(word, 0);
+    uint value = atomic_or(word, 0);
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return value;
 }
 #endif
 #endif

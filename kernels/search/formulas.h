@@ -63,7 +63,7 @@ INLINE int stored_bits(const Focal *focal, uint64_t steps_taken) {
 #ifdef FLOCK_IS_LOCAL
     return SHARED_READ(word); // an earlier step of this launch has raised it, behind the cache
 #else
-    return *word;
+    return *word; // in the persistent kernel, taking a ticket has emptied the cache
 #endif
 }
 

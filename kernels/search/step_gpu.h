@@ -23,7 +23,7 @@ INLINE void step_task(Focal focal, Task task, __global Agent *moved, __global in
 #ifdef TEAM_BITS
     int place = item >> TEAM_BITS;
     SearchMode mode = {.in_team = true, .member = item - (place << TEAM_BITS), .team = 1 << TEAM_BITS};
-    // A spare team repeats the task's first agent, because it must reach the barriers.
+    // A spare team repeats the task's first agent, because team_total needs every work-item.
     bool keeps = mode.member == 0 && place < task.count;
     int first = task.first + (place < task.count ? place : 0);
 #else

@@ -8,6 +8,6 @@ test-oclgrind: $(BUILD)/boids-untried ## Run both walks under Oclgrind, which fi
 	scripts/install-packages oclgrind
 	tests/oclgrind/run $<
 
-GPU_TESTS := @(engine|walks|short_paths|pinned|function_bits|physics_gpu_walk)/*
+GPU_TESTS := @(engine|walks|short_paths|rules_chained_steps|pinned|function_bits|physics_gpu_walk)/*
 test-gpu: test-programs ## Check the walks, the physics, the pinned hashes and every scenario on this machine's GPU
 	BOIDS_TEST_DEVICE=gpu tests/drivers/run $(BUILD) '$(GPU_TESTS)' $(DRIVER_SCENARIOS)

@@ -63,6 +63,8 @@ static bool check_options(const Device *device, const EngineOptions *options, Er
         return error_set(error, ERROR_INPUT, "lanes must be 8 or 16, or on the host 1");
     if (options->team_size && !is_power_of_two_within(options->team_size, 1, 8))
         return error_set(error, ERROR_INPUT, "team_size must be 1, 2, 4 or 8");
+    if (options->persistent == CHOICE_ON && options->fused_sort == CHOICE_OFF)
+        return error_set(error, ERROR_INPUT, "persistent=on needs the fused sort; leave out fused_sort=off");
     if (!(options->rows_per_radius <= 1000 && options->columns_per_radius <= 1000))
         return error_set(error, ERROR_INPUT, "rows_per_radius and columns_per_radius must be at most 1,000");
     return true;

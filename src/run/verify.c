@@ -14,8 +14,8 @@
 
 // States are compared after several steps, so that launches of many steps are tried too.
 enum { LONGEST_STRIDE = 32 };
-enum { RESIDENT_AGENTS = 1000 }; // that fit any device's local memory
-enum { STATES_HELD = 4 };        // the three of a Race, and one while replaying
+enum { PART_AGENTS = 1000 }; // that fit any device's local memory
+enum { STATES_HELD = 4 };    // the three of a Race, and one while replaying
 
 static const double STRIDE_SECONDS = 0.5;
 static const double AFFORDABLE_PAIRS = 4e9; // over all steps
@@ -66,7 +66,7 @@ static const Way WAYS[] = {
     {{.walk = WALK_GPU, .rim = CHOICE_OFF, .resident = CHOICE_ON}, .is_batched = true},
     {{.walk = WALK_GPU, .team_size = 1, .rim = CHOICE_OFF, .fused_sort = CHOICE_ON}, .is_batched = true},
     {.options = {.walk = WALK_GPU, .team_size = 1, .rim = CHOICE_OFF, .persistent = CHOICE_ON}},
-    {{.walk = WALK_GPU, .team_size = 4, .rim = CHOICE_OFF, .persistent = CHOICE_ON}, .is_batched = true},
+    {{.walk = WALK_GPU, .team_size = 2, .rim = CHOICE_OFF, .persistent = CHOICE_ON}, .is_batched = true},
 };
 
 _Static_assert(COUNT_OF(WAYS) * DEVICE_LIST_MOST <= VERIFY_MOST_TRIALS, "every way of every device has a trial");
@@ -367,10 +367,10 @@ static bool draw_start(Race *race, Error *error) {
            start_complete(race->scenario, NULL, &race->agreed, error);
 }
 
-// The first agents of each group, so many that about RESIDENT_AGENTS are left.
+// The first agents of each group, so many that about PART_AGENTS are left.
 static bool take_part(const State *whole, State *part, Error *error) {
     *part = (State){.numbers = whole->numbers, .step = whole->step, .quanta = whole->quanta};
-    double share = (double)RESIDENT_AGENTS / (double)state_count(whole);
+    double share = (double)PART_AGENTS / (double)state_count(whole);
     for (size_t group = 0; group < COUNT_OF(part->counts.of); group++)
         group_counts_add(&part->counts, group, (uint32_t)ceil(share * whole->counts.of[group]));
     if (!state_allocate(part, error)) return false;
@@ -391,7 +391,7 @@ static bool deal_trials(Verification *verification, Race *whole, Race *part, Tri
     part->runners[part->runner_count++].trial = part_reference;
     for (Trial *trial = verification->trials; trial < verification->trials + verification->trial_count; trial++) {
         bool is_for_small = trial->options.resident == CHOICE_ON || trial->options.persistent == CHOICE_ON;
-        Race *race = is_for_small && verification->agents > RESIDENT_AGENTS ? part : whole;
+        Race *race = is_for_small && verification->agents > PART_AGENTS ? part : whole;
         race->runners[race->runner_count++].trial = trial;
     }
     return part->runner_count == 1 || take_part(&whole->agreed, &part->agreed, error);

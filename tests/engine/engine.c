@@ -75,6 +75,8 @@ Test(engine, options_that_make_no_sense_are_refused) {
     ASSERT_CONTAINS(error.message, "OpenCL device");
     cr_assert_null(open_on("host", (EngineOptions){.group_size = 48}, &error));
     ASSERT_CONTAINS(error.message, "power of two");
+    cr_assert_null(open_on("host", (EngineOptions){.persistent = CHOICE_ON, .fused_sort = CHOICE_OFF}, &error));
+    ASSERT_CONTAINS(error.message, "needs the fused sort");
     cr_assert_null(open_on("host", (EngineOptions){.team_size = 16}, &error));
     cr_assert_eq(error.kind, ERROR_INPUT);
 }

@@ -1,7 +1,9 @@
 // Every fast path equals all-pairs, bit for bit, in state and in observables.
 #include "base/memory.h"
 #include "engine/host/lanes.h"
+#include "engine/plan.h"
 #include "engine/trial.h"
+#include "support/devices.h"
 #include "support/program.h"
 
 #include <stdlib.h>
@@ -36,7 +38,7 @@ static const Way RESIDENT_WAY = {"gpu walk in local memory",
                                  {.walk = WALK_GPU, .rim = CHOICE_OFF, .resident = CHOICE_ON}};
 
 static const Way PERSISTENT_WAYS[] = {
-    {"gpu walk in teams", {.walk = WALK_GPU, .team_size = 4, .rim = CHOICE_OFF, .persistent = CHOICE_ON}},
+    {"gpu walk in teams", {.walk = WALK_GPU, .team_size = 2, .rim = CHOICE_OFF, .persistent = CHOICE_ON}},
     {"gpu walk", {.walk = WALK_GPU, .team_size = 1, .rim = CHOICE_OFF, .persistent = CHOICE_ON}},
 };
 
@@ -45,6 +47,7 @@ typedef enum { RIM_RUNS, RIM_IS_DECLINED, RIM_MAY_RUN } Rim;
 
 static void expect_way(Trial trial, Ending expected, Way way, Rim rim) {
     if (way.options.lanes > host_widest_lanes()) return;
+    if (way.options.persistent == CHOICE_ON && !device_under_test_can_persist()) return;
     Ending found = trial_run(trial, way);
     const char *ran = found.description;
     cr_assert(strstr(ran, way.name) == ran, "%s ran in place of %s", ran, way.name);
@@ -53,9 +56,10 @@ static void expect_way(Trial trial, Ending expected, Way way, Rim rim) {
     cr_assert(has_lanes_of_choice || !strstr(variant, " in "), "%s ran in place of %s", ran, way.name);
     if (way.options.rim == CHOICE_ON && rim != RIM_MAY_RUN)
         cr_assert_eq(strstr(variant, "with rim") != NULL, rim == RIM_RUNS, "%s", ran);
-    bool is_fused = way.options.fused_sort == CHOICE_ON && trial.worlds->counts.all <= 40000;
+    bool is_small = plan_cell_capacity((int)trial.worlds->counts.all) <= FUSED_CELLS_MOST;
+    bool is_fused = way.options.fused_sort == CHOICE_ON && is_small;
     cr_assert_eq(strstr(variant, "fused sort") != NULL, is_fused, "%s", ran);
-    bool is_persistent = way.options.persistent == CHOICE_ON && trial.worlds->counts.all <= 40000;
+    bool is_persistent = way.options.persistent == CHOICE_ON && is_small;
     cr_assert_eq(strstr(variant, "persistent") != NULL, is_persistent, "%s", ran);
     trial_expect_same(trial, expected, found, ran);
 }
@@ -102,6 +106,7 @@ Test(walks, resident_worlds_equal_all_pairs_in_boids) {
 }
 
 Test(walks, the_persistent_kernel_equals_all_pairs_in_boids) {
+    if (!device_under_test_can_persist()) cr_skip_test("this GPU takes no persistent kernel");
     expect_ways(usual_trial(MODEL_BOIDS), PERSISTENT_WAYS, 1, RIM_IS_DECLINED);
 }
 

@@ -47,7 +47,7 @@ static bool reset(OpenCl *cl, Error *error) {
             opencl_upload_tasks(cl, BUFFER_SORT_TASKS, cl->programs.shape.scan_group, &cl->sort_task_count, error));
 }
 
-// A sort clears only the cells and blocks of the present grids, and the spare counts were made in the last.
+// A sort clears the spare counts, or the spare posts, only as far as its own grids go, and the new ones may go farther.
 static bool find_cells(OpenCl *cl, Error *error) {
     bool is_fused = cl->fused_sort_bytes > 0;
     cl->blocks = blocks_of(cl);

@@ -29,7 +29,8 @@ static const SearchKernels *search_of(const OpenCl *cl) {
     return is_vector(cl) ? &VECTOR_SEARCH : &GPU_SEARCH;
 }
 
-// Teams cut latency but add work, so they pay only where the device would be mostly idle. Teams of two never did.
+// Teams cut latency but add work, so they pay only where the device would be mostly idle. With a launch for each step,
+// teams of two never did.
 static int team_for(const OpenCl *cl, uint64_t agents) {
     uint64_t items = (uint64_t)cl->compute_units * ITEMS_PER_UNIT;
     if (cl->options.rim == CHOICE_ON || 4 * agents > items) return 1;
@@ -212,7 +213,7 @@ static int64_t step(Backend *backend, int64_t most, Error *error) {
     int64_t longest = !steps_in_one_launch(cl) ? 1 : is_trial ? most : queue_steps_per_mark(cl->queue);
     if (cl->is_persistent) longest = LESSER(longest, persistent_most_steps(cl));
     int steps = (int)LESSER(most, longest);
-    StepEvents events = queue_begin_steps(cl->queue, steps, steps < most);
+    StepEvents events = queue_begin_steps(cl->queue, steps, steps < most && !steps_in_one_launch(cl));
     bool ok = steps_in_one_launch(cl)
                   ? launch_steps(cl, steps, events.binned, error)
                   : tally_everyone(cl, true, error) && search_of(cl)->flock(cl, events.flocked, error) &&
@@ -274,10 +275,10 @@ static bool has_extension(cl_device_id device, const char *name) {
     return strstr(extensions, name) != NULL;
 }
 
-// 0 for another maker's device.
+// 0 unless the compiler is NVIDIA's own: PoCL answers this query too.
 static cl_uint nvidia_generation(cl_device_id device) {
     cl_uint major = 0;
-    if (has_extension(device, "cl_nv_device_attribute_query"))
+    if (has_extension(device, "cl_nv_compiler_options"))
         clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
     return major;
 }
@@ -318,7 +319,6 @@ Backend *opencl_open(const Device *device, const EngineOptions *options, Error *
     cl_device_type type = 0;
     clGetDeviceInfo(device->handle, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     cl->runs_on_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
-    cl->lets_groups_wait = nvidia_generation(device->handle) >= NVIDIA_VOLTA;
     cl->compute_units = device->compute_units;
     cl_ulong local_bytes = 0;
     size_t largest_group = 1;
@@ -328,6 +328,7 @@ Backend *opencl_open(const Device *device, const EngineOptions *options, Error *
     cl->largest_group = (int)LESSER(largest_group, RESIDENT_GROUP_MOST);
     cl->programs.device = device->handle;
     cl->programs.shape = program_shape(device, options, cl->largest_group);
+    cl->lets_groups_wait = nvidia_generation(device->handle) >= NVIDIA_VOLTA;
     cl_int status;
     cl->programs.context = clCreateContext(NULL, 1, &cl->programs.device, NULL, NULL, &status);
     if (opencl_check(status, "open the device", error)) return &cl->backend;

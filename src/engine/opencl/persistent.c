@@ -4,7 +4,7 @@
 
 enum {
     TICKETS_MOST = (1 << TICKET_BITS) - 1,
-    GROUP_SIZE = 256,
+    LARGE_GROUP = 256,
     GROUPS_PER_UNIT = 3,   // that run side by side, at the registers that the built-in models take
     LAUNCHED_PER_UNIT = 8, // more than ever do; the rest find no ticket left
     AGENTS_PER_UNIT = 384, // beyond which a step takes longer than its launches
@@ -15,7 +15,7 @@ static PersistentShape shape_for(const OpenCl *cl) {
     const Batch *batch = cl->batch;
     bool is_large =
         cl->lets_groups_wait && !cl->options.group_size && !rules_steps_over(batch->model->program, SOURCE_NEAREST);
-    int size = is_large ? LESSER(GROUP_SIZE, cl->largest_group) : cl->programs.shape.group_size;
+    int size = is_large ? LESSER(LARGE_GROUP, cl->largest_group) : cl->programs.shape.group_size;
     int team = programs_team(&cl->programs);
     if (cl->options.team_size || !batch->model->code) return (PersistentShape){size, team};
     for (team = TEAM_MOST; team > 1 && batch->agent_count * team > GROUPS_PER_UNIT * size * cl->compute_units;)

@@ -45,8 +45,9 @@ static Largest largest_world(const Batch *batch) {
 }
 
 static bool pays(const OpenCl *cl, Largest largest) {
+    bool is_quickest = cl->batch->world_count >= (size_t)cl->compute_units || largest.pairs <= PAIRS_ALONE;
     return opencl_takes(cl, cl->held_resident, cl->options.resident,
-                        cl->batch->world_count >= (size_t)cl->compute_units || largest.pairs <= PAIRS_ALONE);
+                        is_quickest && cl->options.persistent != CHOICE_ON);
 }
 
 void resident_choose(OpenCl *cl) {

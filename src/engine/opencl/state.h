@@ -45,7 +45,7 @@ typedef struct {
     Backend backend;
     EngineOptions options;
     bool is_gpu, runs_on_cpu; // a simulator says both
-    bool lets_groups_wait;    // its work-groups start in order, and vendor.h can order what they write
+    bool lets_groups_wait; // work-groups start in order, as NVIDIA's own scans assume, and vendor.h orders their writes
     int compute_units, largest_group;
     size_t local_bytes;    // that a work-group may have
     size_t resident_bytes; // that one takes for its world; 0 unless the worlds are resident
