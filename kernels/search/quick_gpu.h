@@ -10,6 +10,13 @@
 
 #define NEAR_MOST 16 // entries in a list
 
+// Entries that are taken off it together. Crowds have long lists, and often too few agents to hide a term's latency.
+#ifdef USES_PREFIX_SUMS
+enum { NEAR_TOGETHER = 4 };
+#else
+enum { NEAR_TOGETHER = 1 };
+#endif
+
 typedef struct {
     Sums sums;
     Spill *spill;
@@ -24,13 +31,17 @@ typedef struct {
 INLINE void empty_list(const Searcher *searcher, Quick *quick) {
     quick->near_count += (uint)(quick->next - quick->first) / LIST_STRIDE;
     NO_UNROLL while (quick->next != quick->first) {
-        quick->next -= LIST_STRIDE;
-        int2 offset = list_entry(quick->next);
-        Candidate other = {offset.x, offset.y, 0, 0};
-        Pair pair = pair_with(other, 0, 0, 0.0f);
-        pair.seen = !(quick->meets_itself & ((offset.x | offset.y) == 0));
-        quick->meets_itself &= pair.seen;
-        add_terms(searcher, quick->sums.narrow, pair);
+        UNROLL for (int k = 0; k < NEAR_TOGETHER; k++) {
+            bool is_listed = k == 0 || quick->next != quick->first;
+            quick->next -= is_listed ? LIST_STRIDE : 0;
+            int2 offset = list_entry(quick->next);
+            Candidate other = {offset.x, offset.y, 0, 0};
+            Pair pair = pair_with(other, 0, 0, 0.0f);
+            bool is_itself = quick->meets_itself & ((offset.x | offset.y) == 0);
+            pair.seen = is_listed & !is_itself;
+            quick->meets_itself &= !is_itself;
+            add_terms(searcher, quick->sums.narrow, pair);
+        }
     }
 }
 
