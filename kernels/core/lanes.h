@@ -88,6 +88,20 @@ INLINE float first_lane(real value) {
     return each.lane[0];
 }
 
+#if LANES > 1 && !defined(__clang__) && !defined(__OPENCL_VERSION__)
+// Clang halves the vector to find these. GCC must be told to, or it takes the lanes out one by one.
+INLINE int lanes_least(whole values) {
+    UNROLL for (int apart = 1; apart < LANES; apart += apart) values =
+        LESSER(values, __builtin_shuffle(values, lane_numbers() ^ apart));
+    return values[0];
+}
+
+INLINE int lanes_most(whole values) {
+    UNROLL for (int apart = 1; apart < LANES; apart += apart) values =
+        GREATER(values, __builtin_shuffle(values, lane_numbers() ^ apart));
+    return values[0];
+}
+#else
 INLINE int lanes_least(whole values) {
     Lanes each = {values};
     int least = each.lane[0];
@@ -102,6 +116,7 @@ INLINE int lanes_most(whole values) {
     UNROLL for (int lane = 1; lane < LANES; lane++) most = GREATER(most, each.lane[lane]);
     return most;
 }
+#endif
 
 INLINE real to_real(whole value) {
     return CONVERT(real, value);
