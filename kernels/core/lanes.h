@@ -50,12 +50,12 @@
 #define COUNT_IF(condition, count) ((count) += ONE_IF(condition))
 #endif
 
-// Asks for the cache lines that hold one item for each lane. It reads nothing, so they may lie past a buffer's end.
-#if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH_LANES(items)                                                                                          \
-    UNROLL for (int item = 0; item < LANES; item += 64 / (int)sizeof *(items)) __builtin_prefetch((items) + item)
+// Asks for the cache lines that hold a constant number of items. It reads nothing, so they may lie past a buffer's end.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(items, count)                                                                                         \
+    UNROLL for (int item = 0; item < (count); item += 64 / (int)sizeof *(items)) __builtin_prefetch((items) + item)
 #else
-#define PREFETCH_LANES(items) (void)0
+#define PREFETCH(items, count) (void)0
 #endif
 
 // For choosing candidates, never for a result: whichever form is quickest.

@@ -7,6 +7,11 @@
 
 #include "kernels/grid/bundle.h"
 
+enum {
+    SCATTER_AGENTS = 16, // that are moved together
+    READ_AHEAD = 128,    // agents
+};
+
 // What a step leaves for binning.
 typedef struct {
     GLOBAL Agent *agents;
@@ -104,6 +109,23 @@ INLINE CellRange band_of(int index, int bands, int cell_count) {
     return band;
 }
 
+// Moves those of a few agents that lie in the band. It finds all their places first, because a processor holds back
+// the load of a cell's start until it knows where the earlier stores go.
+INLINE void band_scatter(CellRange band, int first, int count, Moved moved, GLOBAL const int *moved_ids,
+                         Sorted sorted) {
+    int slots[SCATTER_AGENTS];
+    NO_UNROLL for (int k = 0; k < count; k++) {
+        int cell = moved.cells[first + k];
+        slots[k] = range_holds(band, cell) ? --sorted.starts[cell] : -1;
+    }
+    NO_UNROLL for (int k = 0; k < count; k++) {
+        if (slots[k] < 0) continue;
+        sorted.agents[slots[k]] = moved.agents[first + k];
+        sorted.ids[slots[k]] = moved_ids[first + k];
+        columns_move(sorted.layout, moved.columns, first + k, sorted.columns, slots[k]);
+    }
+}
+
 // Sorts the agents that lie in a band.
 INLINE void band_sort(CellRange band, GLOBAL const Task *tasks, int task_count, Moved moved,
                       GLOBAL const int *moved_ids, Sorted sorted) {
@@ -111,13 +133,14 @@ INLINE void band_sort(CellRange band, GLOBAL const Task *tasks, int task_count, 
     band_count(band, tasks, task_count, moved, sorted.starts);
     for (int t = 0; t < task_count; t++) {
         if (!ranges_meet(moved.extents[t], band)) continue;
-        for (int i = tasks[t].first, end = i + tasks[t].count; i < end; i++) {
-            int cell = moved.cells[i];
-            if (!range_holds(band, cell)) continue;
-            int slot = --sorted.starts[cell];
-            sorted.agents[slot] = moved.agents[i];
-            sorted.ids[slot] = moved_ids[i];
-            columns_move(sorted.layout, moved.columns, i, sorted.columns, slot);
+        // The agents that change rows are the first to touch their new places, in no order that a processor foresees.
+        // So a task asks for the places after its last cell, which the next task will touch.
+        int ahead = sorted.starts[LESSER(moved.extents[t].last, band.last)] - tasks[t].first;
+        for (int first = tasks[t].first, end = first + tasks[t].count; first < end; first += SCATTER_AGENTS) {
+            PREFETCH(sorted.agents + first + ahead, SCATTER_AGENTS);
+            PREFETCH(sorted.ids + first + ahead, SCATTER_AGENTS);
+            PREFETCH(moved.agents + first + READ_AHEAD, SCATTER_AGENTS);
+            band_scatter(band, first, LESSER(end - first, SCATTER_AGENTS), moved, moved_ids, sorted);
         }
     }
 }

@@ -43,7 +43,7 @@ INLINE void rows_cut(Rows *rows, IN_WORLD const Layer *layer, GLOBAL const int *
         Span *span = &rows->tested[first + lane];
         Span middle =
             window_span(layer, starts, window, window->rows.first + first + lane, left.lane[lane], right.lane[lane]);
-        PREFETCH_LANES(sums + middle.end + LANES); // no processor foresees these loads, so this is for the next bundle
+        PREFETCH(sums + middle.end + LANES, LANES); // no processor foresees these loads, so this is for the next bundle
         if (middle.begin >= middle.end) continue;
         Span after = {middle.end, span->end};
         span->end = middle.begin;
