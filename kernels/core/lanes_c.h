@@ -154,12 +154,16 @@ INLINE whole to_whole(real value) {
 
 #if LANES == 16
 // GCC makes three instructions of a CHOOSE here.
-INLINE whole add_if(mask condition, whole sum, whole value) {
-    __m512i before = (__m512i)sum;
-    return (whole)_mm512_mask_add_epi32(before, _mm512_movepi32_mask((__m512i)condition), before, (__m512i)value);
+INLINE whole add_in(__mmask16 lanes, whole sum, whole value) {
+    return (whole)_mm512_mask_add_epi32((__m512i)sum, lanes, (__m512i)sum, (__m512i)value);
 }
 
-#define ADD_IF(condition, sum, value) ((sum) = add_if(condition, sum, SPLAT(whole, value)))
+#define ADD_IF(condition, sum, value)                                                                                  \
+    ((sum) = add_in(_mm512_movepi32_mask((__m512i)(condition)), sum, SPLAT(whole, value)))
+// It also takes a comparison out of its mask register and back.
+#define ADD_IF_LESS(a, b, sum, value)                                                                                  \
+    ((sum) = add_in(_mm512_cmplt_ps_mask(a, SPLAT(real, b)), sum, SPLAT(whole, value)))
+#define COUNT_IF_LESS(a, b, count) ADD_IF_LESS(a, b, count, 1)
 #else
 #define ADD_IF(condition, sum, value) ((sum) = wrapping_sum(sum, KEEP_IF(condition, value)))
 #endif

@@ -13,56 +13,65 @@ enum { NEAR_MOST = 256 };
 typedef struct {
     IN_FLOCK const Agent **agents; // NEAR_MOST of them
     int64_t count;
-    Reach reach;
+    float reach2;
 } NearList;
 
 // Adds the plain sums of a span. With a list, which must have room for them all, it notes those that are near any lane.
 INLINE void quick_plain(const Searcher *searcher, Sums *sums, NearList *near, Image own, Span span) {
     IN_FLOCK const Agent *agents = searcher->focal->flock->agents, *end = agents + span.end;
     NO_UNROLL for (IN_FLOCK const Agent *agent = agents + span.begin; agent < end; agent++) {
-        Pair pair = pair_with(candidate_at(own, agent), 0, 0, searcher->reach.square);
-        add_plain(searcher->gather.kinds, sums->narrow, pair);
+        real distance2 = add_plain_within(searcher, sums->narrow, candidate_at(own, agent));
         if (!near) continue;
         near->agents[near->count] = agent;
-        near->count += any_lane(pair.distance2 < near->reach.square);
+        near->count += any_lane(distance2 < near->reach2);
     }
 }
 
-INLINE void empty_list(const Searcher *searcher, Sums *sums, NearList *near, Image own) {
+INLINE void quick_terms(const Searcher *searcher, Sums *sums, const NearList *near, Image own) {
     const Focal *focal = searcher->focal;
     NO_UNROLL for (int64_t i = 0; i < near->count; i++) {
         int index = (int)(near->agents[i] - focal->flock->agents);
-        Pair pair = pair_with(candidate_at(own, near->agents[i]), index, 0, near->reach.square);
+        Pair pair = pair_with(candidate_at(own, near->agents[i]), index, 0, near->reach2);
         if (!searcher->gather.terms_vanish) pair.seen &= focal->own->first + lane_numbers() != index;
         add_terms(searcher, sums->narrow, pair);
     }
-    near->count = 0;
 }
 
-INLINE void quick_plain_and_terms(const Searcher *searcher, Sums *sums, NearList *near, Image own, Span span) {
-    NO_UNROLL for (Span part = span; part.begin < span.end; part.begin = part.end) {
-        part.end = part.begin + LESSER(span.end - part.begin, NEAR_MOST / 2);
-        quick_plain(searcher, sums, near, own, part);
-        if (RARELY(near->count > NEAR_MOST / 2)) empty_list(searcher, sums, near, own);
-    }
+// Those of the rows that may hold a near agent, counted from the first.
+INLINE CellRange rows_near(const Rows *rows, IN_WORLD const Axis *y, Reach near) {
+    float down = near.outer * y->cells_per_quantum;
+    CellRange range = axis_range(y, rows->cells.top - down, rows->cells.bottom + down);
+    range.first -= rows->window.rows.first, range.last -= rows->window.rows.first;
+    return range;
 }
 
-INLINE bool quick_rows(const Searcher *searcher, Sums *sums, Reach near_reach, const Rows *rows) {
+// A span that might not fit the list is cut, and its rest waits for the next round.
+INLINE bool quick_rows(const Searcher *searcher, Sums *sums, Reach near_reach, Rows *rows) {
     Image own = image_in(searcher, &rows->window);
     IN_FLOCK const Agent *listed[NEAR_MOST];
-    NearList near = {listed, 0, near_reach};
-    float near_rows = near_reach.outer * searched_layer(searcher)->y.cells_per_quantum;
-    NO_UNROLL for (int i = 0; i < rows->tested_count; i++) {
-        Span span = rows->tested[i];
-        float row = (float)(rows->window.rows.first + i);
-        sums->room -= span.end - span.begin;
-        if (RARELY(sums->room < 0)) return false;
-        if (row + 1.0f >= rows->cells.top - near_rows && row <= rows->cells.bottom + near_rows)
-            quick_plain_and_terms(searcher, sums, &near, own, span);
-        else
-            quick_plain(searcher, sums, 0, own, span);
-    }
-    empty_list(searcher, sums, &near, own);
+    CellRange near_rows = rows_near(rows, &searched_layer(searcher)->y, near_reach);
+    int row = 0;
+    do {
+        NearList near = {listed, 0, near_reach.square};
+        NO_UNROLL for (; row < rows->tested_count; row++) {
+            Span span = rows->tested[row];
+            Span part = {span.begin, span.begin + LESSER(span.end - span.begin, NEAR_MOST - (int)near.count)};
+            sums->room -= part.end - part.begin;
+            if (RARELY(sums->room < 0)) return false;
+            if (row >= near_rows.first && row <= near_rows.last)
+                quick_plain(searcher, sums, &near, own, part);
+            else
+                quick_plain(searcher, sums, 0, own, part);
+            if (RARELY(part.end < span.end)) {
+                rows->tested[row].begin = part.end;
+                break;
+            }
+        }
+        Sums terms = sums_empty(0); // with 16 registers, a compiler would add to the search's own in memory
+        quick_terms(searcher, &terms, &near, own);
+        UNROLL for (int i = SUM_TERM; i < SUM_END; i++) sums->narrow[i] =
+            wrapping_sum(sums->narrow[i], terms.narrow[i]);
+    } while (row < rows->tested_count);
     return true;
 }
 

@@ -99,6 +99,25 @@ INLINE void add_plain(int kinds, whole sum[SUM_END], Pair pair) {
     }
 }
 
+#ifndef GROUP_SIZE
+// The same where the distance alone decides, which it returns squared.
+INLINE real add_plain_within(const Searcher *searcher, whole sum[SUM_END], Candidate other) {
+    int kinds = searcher->gather.kinds;
+    real distance2 = squared_distance(other.dx, other.dy);
+    float reach2 = searcher->reach.square;
+    if (kinds & SUMS_COUNT) COUNT_IF_LESS(distance2, reach2, sum[SUM_COUNT]);
+    if (kinds & SUMS_OFFSETS) {
+        ADD_IF_LESS(distance2, reach2, sum[SUM_X], other.dx);
+        ADD_IF_LESS(distance2, reach2, sum[SUM_Y], other.dy);
+    }
+    if (kinds & SUMS_VELOCITIES) {
+        ADD_IF_LESS(distance2, reach2, sum[SUM_VX], other.vx);
+        ADD_IF_LESS(distance2, reach2, sum[SUM_VY], other.vy);
+    }
+    return distance2;
+}
+#endif
+
 INLINE void add_terms(const Searcher *searcher, whole sum[SUM_END], Pair pair) {
 #ifdef MODEL_TERMS
 #if LANES == 1 && !defined(GROUP_SIZE)
@@ -163,8 +182,12 @@ INLINE void search_span(const Searcher *searcher, Sums *sums, Spill *spill, Imag
         search_visit(searcher, sums, next[k], i + k * team, k == 0 || k * team < span.end - i);
     }
 #else
-    NO_UNROLL for (int i = first; i < span.end; i += team)
-        search_visit(searcher, sums, candidate_at(own, &agents[i]), i, true);
+    NO_UNROLL for (int i = first; i < span.end; i += team) {
+        if (searcher->gather.kinds & ~SUMS_PLAIN)
+            search_visit(searcher, sums, candidate_at(own, &agents[i]), i, true);
+        else
+            add_plain_within(searcher, sums->narrow, candidate_at(own, &agents[i]));
+    }
 #endif
 }
 
