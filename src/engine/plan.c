@@ -183,24 +183,25 @@ static double neighbours_in(Crowd crowd, const Layer *layer) {
 }
 
 // In proportion to those that a search tests: the area of its cells, times how often the crowd lies over itself there.
-static double candidates_in(const Layer *layer, Crowd crowd, double reach) {
+// The vector search pays for the overlap twice, since agents from far apart then lie between those of a bundle.
+static double candidates_in(SearchStyle style, const Layer *layer, Crowd crowd, double reach) {
     double copies = fmax(crowd.width / axis_length(&layer->x), 1) * fmax(crowd.height / axis_length(&layer->y), 1);
     double filled = fmin(crowd.area / (crowd.width * crowd.height), 1);
     return (2 * reach + 1 / (double)layer->x.cells_per_quantum) * (2 * reach + 1 / (double)layer->y.cells_per_quantum) *
-           (1 + (copies - 1) * filled);
+           pow(1 + (copies - 1) * filled, style == STYLE_VECTOR ? 2 : 1);
 }
 
 // A long, thin crowd may not fit the longest fold that there is room for. With larger cells the same fold is longer.
 static void coarsen_fold(const Planner *planner, const World *world, Crowd crowd, Tuning tuning, Layer *layer) {
     if (crowd.width <= axis_length(&layer->x) && crowd.height <= axis_length(&layer->y)) return;
-    double reach = world->planned.outer, least = candidates_in(layer, crowd, reach) / WORTH_COARSENING;
+    double reach = world->planned.outer, least = candidates_in(planner->style, layer, crowd, reach) / WORTH_COARSENING;
     for (int wider = 1; wider <= MOST_COARSENING; wider *= 2) {
         for (int taller = 1; taller <= MOST_COARSENING; taller *= 2) {
             Layer coarser = *layer;
             layer_plan(planner, world, crowd, (Tuning){.rows = tuning.rows / taller, .columns = tuning.columns / wider},
                        &coarser);
-            if (candidates_in(&coarser, crowd, reach) >= least) continue;
-            least = candidates_in(&coarser, crowd, reach);
+            if (candidates_in(planner->style, &coarser, crowd, reach) >= least) continue;
+            least = candidates_in(planner->style, &coarser, crowd, reach);
             *layer = coarser;
         }
     }

@@ -71,6 +71,15 @@ Test(plan, a_long_thin_crowd_is_not_folded_onto_itself) {
     expect_unfolded_strip("100, 1e5");
 }
 
+Test(plan, a_crowd_that_fills_its_world_is_not_folded_for_vectors) {
+    Batch batch =
+        planned_for_vectors(trial_world("{'world': {'width': 6000, 'height': 6000}, 'agents': {'prey': 10000}}"));
+    batch_note_crowding(&batch, 0, 44);
+    batch_replan(&batch);
+    cr_expect_not(grid_is_folded(world_layer(batch.worlds, 0)));
+    batch_release(&batch);
+}
+
 Test(plan, only_what_changes_in_a_scene_is_built_again) {
     Batch batch = planned_for_vectors(trial_world(
         "{'timeline': [{'step': 0, 'over': 9, 'set': {'model.cohesion': 2}}, {'step': 5, 'set': {'model.perception': "
