@@ -7,6 +7,8 @@
 
 enum { ROWS_MOST = 16 }; // a multiple of LANES
 
+#define TALL_ROW_REACH 1.1f // in rows
+
 typedef struct {
     // What is asked for.
     Box box;
@@ -79,6 +81,12 @@ COMPILED_ONCE void rows_next(Rows *restrict rows, IN_WORLD const Layer *layer, G
     rows->has_begun = true;
     rows->has_more = left > count || !windows_are_done(&rows->cursor);
 
+    // In rows about as tall as the reach, a chord is nearly as long as the window, and not worth finding.
+    if (rows->outer < TALL_ROW_REACH * layer->row_height && !rows->uses_prefix_sums) {
+        NO_UNROLL for (int i = 0; i < count; i++) rows->tested[i] =
+            window_span(layer, starts, window, window->rows.first + i, window->columns.first, window->columns.last);
+        return;
+    }
     NO_UNROLL for (int first = 0; first < count; first += LANES) {
         // The lanes find the columns of that many rows.
         int first_row = window->rows.first + first, lanes = LESSER(count - first, LANES);

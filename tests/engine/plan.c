@@ -2,9 +2,11 @@
 #include "base/memory.h"
 #include "engine/batch_build.h"
 #include "engine/trial.h"
+#include "kernels/search/rows_cpu.h"
 #include "support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 static Batch planned_for_vectors(WorldStart start) {
     Batch batch;
@@ -78,6 +80,31 @@ Test(plan, a_crowd_that_fills_its_world_is_not_folded_for_vectors) {
     batch_replan(&batch);
     cr_expect_not(grid_is_folded(world_layer(batch.worlds, 0)));
     batch_release(&batch);
+}
+
+// The rows that a search near the top of a row lists in part, if each cell holds one agent.
+static int rows_cut_to_a_chord(int agents) {
+    Batch batch = planned_for_vectors(
+        trial_world(scratch_format("{'world': {'width': 1350, 'height': 1350}, 'agents': {'prey': %d}}", agents)));
+    const Layer *layer = world_layer(batch.worlds, 0);
+    int *starts = calloc((size_t)grid_end(layer) + 1, sizeof *starts);
+    cr_assert(starts);
+    for (int cell = 0; cell <= grid_end(layer); cell++) starts[cell] = cell;
+    int x = layer->x.side / 2, y = (int)(10.1f * layer->row_height), cut = 0;
+    Rows rows;
+    rows_ask(&rows, (Box){x, x, y, y}, batch.worlds->planned, false, false);
+    rows_next(&rows, layer, starts, NULL);
+    cr_expect_geq(rows.tested_count, 3);
+    for (int i = 0; i < rows.tested_count; i++)
+        cut += rows.tested[i].end - rows.tested[i].begin <= rows.window.columns.last - rows.window.columns.first;
+    free(starts);
+    batch_release(&batch);
+    return cut;
+}
+
+Test(plan, the_usual_density_has_rows_that_are_searched_without_chords) {
+    cr_expect_eq(rows_cut_to_a_chord(10000), 0);
+    cr_expect_gt(rows_cut_to_a_chord(40000), 0);
 }
 
 Test(plan, only_what_changes_in_a_scene_is_built_again) {
