@@ -8,13 +8,16 @@
 #define ONE_CELL_SHARE 0.3    // of the agents in sight, for a grid to be no use
 #define FOLD_BEYOND 4         // a grid this many times too large is folded, not coarsened
 #define WORTH_COARSENING 1.25 // the fall in candidates for which a folded grid takes larger cells
+#define TALL_ROWS 0.6         // for each radius, in a small, sparse world
 
 enum {
     CELLS_MOST = 1 << 20, // along an axis: a float must resolve a cell
     SPARE_CELLS = 6,      // that a search may touch beyond its reach
     MOST_COARSENING = 32, // of a cell's side, so that a fold spans more of the crowd
     ONE_CELL_AGENTS = 256,
-    BUNDLE_RADII = 8, // how far apart the lanes of a vector may be
+    TALL_ROWS_AGENTS = 512,
+    TALL_ROWS_NEIGHBOURS = 12,
+    BUNDLE_RADII = 16, // how far apart the lanes of a vector may be
 };
 
 typedef struct {
@@ -214,6 +217,10 @@ static void plan_main(const Planner *planner, Crowd crowd, bool allows_prefix_su
     if (planner->cells_per_agent > 0 && neighbours_in(crowd, main) > ONE_CELL_SHARE * main->count &&
         main->count <= ONE_CELL_AGENTS)
         tuning = (Tuning){0, 1e-12, 1e-12, false};
+    // Each row ends in a bundle that is part empty, which matters where a row holds only a bundle or two.
+    if (planner->style == STYLE_VECTOR && main->count <= TALL_ROWS_AGENTS &&
+        neighbours_in(crowd, main) <= TALL_ROWS_NEIGHBOURS)
+        tuning.rows = fmin(tuning.rows, TALL_ROWS);
     if (options->rows_per_radius > 0) tuning.rows = options->rows_per_radius;
     if (options->columns_per_radius > 0) tuning.columns = options->columns_per_radius;
     world->uses_prefix_sums = allows_prefix_sums && (tuning.takes_prefix_sums || options->rim == CHOICE_ON);

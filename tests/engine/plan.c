@@ -24,7 +24,7 @@ static void expect_whole_bundles(int width, int height, int predators) {
     WorldStart start = trial_world(text);
     Batch batch = planned_for_vectors(start);
     const World *world = batch.worlds;
-    cr_expect_geq(world->bundle_width, 7.9 * world->sight.outer, "%s", text);
+    cr_expect_geq(world->bundle_width, 15.9 * world->sight.outer, "%s", text);
     cr_expect_eq(world->bundle_height, (int)world_layer(world, 0)->row_height, "%s", text);
     batch_release(&batch);
 }
@@ -80,6 +80,21 @@ Test(plan, a_crowd_that_fills_its_world_is_not_folded_for_vectors) {
     batch_replan(&batch);
     cr_expect_not(grid_is_folded(world_layer(batch.worlds, 0)));
     batch_release(&batch);
+}
+
+static double row_radii(int side, int agents) {
+    Batch batch = planned_for_vectors(trial_world(
+        scratch_format("{'world': {'width': %d, 'height': %d}, 'agents': {'prey': %d}, 'model': {'name': 'vicsek'}}",
+                       side, side, agents)));
+    double radii = world_layer(batch.worlds, 0)->row_height / batch.worlds->planned.outer;
+    batch_release(&batch);
+    return radii;
+}
+
+Test(plan, only_a_small_sparse_world_has_taller_rows) {
+    cr_expect_gt(row_radii(12, 300), 1.5);
+    cr_expect_lt(row_radii(7, 300), 1.5);
+    cr_expect_lt(row_radii(120, 30000), 1.5);
 }
 
 // The rows that a search near the top of a row lists in part, if each cell holds one agent.
