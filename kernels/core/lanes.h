@@ -50,12 +50,6 @@
 #define COUNT_IF(condition, count) ((count) += ONE_IF(condition))
 #endif
 
-// The same, where the condition is a < b.
-#ifndef ADD_IF_LESS
-#define ADD_IF_LESS(a, b, sum, value) ADD_IF((a) < (b), sum, value)
-#define COUNT_IF_LESS(a, b, count) COUNT_IF((a) < (b), count)
-#endif
-
 // Asks for the cache lines that hold a constant number of items. It reads nothing, so they may lie past a buffer's end.
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(items, count)                                                                                         \

@@ -160,10 +160,9 @@ INLINE whole add_in(__mmask16 lanes, whole sum, whole value) {
 
 #define ADD_IF(condition, sum, value)                                                                                  \
     ((sum) = add_in(_mm512_movepi32_mask((__m512i)(condition)), sum, SPLAT(whole, value)))
-// It also takes a comparison out of its mask register and back.
+// The same where a < b, since GCC would take that comparison out of its mask register and back.
 #define ADD_IF_LESS(a, b, sum, value)                                                                                  \
     ((sum) = add_in(_mm512_cmplt_ps_mask(a, SPLAT(real, b)), sum, SPLAT(whole, value)))
-#define COUNT_IF_LESS(a, b, count) ADD_IF_LESS(a, b, count, 1)
 #else
 #define ADD_IF(condition, sum, value) ((sum) = wrapping_sum(sum, KEEP_IF(condition, value)))
 #endif

@@ -103,9 +103,10 @@ INLINE void add_plain(int kinds, whole sum[SUM_END], Pair pair) {
 // The same where the distance alone decides, which it returns squared.
 INLINE real add_plain_within(const Searcher *searcher, whole sum[SUM_END], Candidate other) {
     int kinds = searcher->gather.kinds;
-    real distance2 = squared_distance(other.dx, other.dy);
     float reach2 = searcher->reach.square;
-    if (kinds & SUMS_COUNT) COUNT_IF_LESS(distance2, reach2, sum[SUM_COUNT]);
+#if defined(ADD_IF_LESS) && !defined(__clang__)
+    real distance2 = squared_distance(other.dx, other.dy);
+    if (kinds & SUMS_COUNT) ADD_IF_LESS(distance2, reach2, sum[SUM_COUNT], 1);
     if (kinds & SUMS_OFFSETS) {
         ADD_IF_LESS(distance2, reach2, sum[SUM_X], other.dx);
         ADD_IF_LESS(distance2, reach2, sum[SUM_Y], other.dy);
@@ -115,6 +116,12 @@ INLINE real add_plain_within(const Searcher *searcher, whole sum[SUM_END], Candi
         ADD_IF_LESS(distance2, reach2, sum[SUM_VY], other.vy);
     }
     return distance2;
+#else
+    // LLVM makes masked additions only from a mask that they share.
+    Pair pair = pair_with(other, 0, 0, reach2);
+    add_plain(kinds, sum, pair);
+    return pair.distance2;
+#endif
 }
 #endif
 
