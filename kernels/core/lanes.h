@@ -50,12 +50,12 @@
 #define COUNT_IF(condition, count) ((count) += ONE_IF(condition))
 #endif
 
-// Asks for the cache lines that hold one item for each lane. It reads nothing, so they may lie past a buffer's end.
-#if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH_LANES(items)                                                                                          \
-    UNROLL for (int item = 0; item < LANES; item += 64 / (int)sizeof *(items)) __builtin_prefetch((items) + item)
+// Asks for the cache lines that hold a constant number of items. It reads nothing, so they may lie past a buffer's end.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(items, count)                                                                                         \
+    UNROLL for (int item = 0; item < (count); item += 64 / (int)sizeof *(items)) __builtin_prefetch((items) + item)
 #else
-#define PREFETCH_LANES(items) (void)0
+#define PREFETCH(items, count) (void)0
 #endif
 
 // For choosing candidates, never for a result: whichever form is quickest.
@@ -88,6 +88,20 @@ INLINE float first_lane(real value) {
     return each.lane[0];
 }
 
+#if LANES > 1 && !defined(__clang__) && !defined(__OPENCL_VERSION__)
+// Clang halves the vector to find these. GCC must be told to, or it takes the lanes out one by one.
+INLINE int lanes_least(whole values) {
+    UNROLL for (int apart = 1; apart < LANES; apart += apart) values =
+        LESSER(values, __builtin_shuffle(values, lane_numbers() ^ apart));
+    return values[0];
+}
+
+INLINE int lanes_most(whole values) {
+    UNROLL for (int apart = 1; apart < LANES; apart += apart) values =
+        GREATER(values, __builtin_shuffle(values, lane_numbers() ^ apart));
+    return values[0];
+}
+#else
 INLINE int lanes_least(whole values) {
     Lanes each = {values};
     int least = each.lane[0];
@@ -102,6 +116,7 @@ INLINE int lanes_most(whole values) {
     UNROLL for (int lane = 1; lane < LANES; lane++) most = GREATER(most, each.lane[lane]);
     return most;
 }
+#endif
 
 INLINE real to_real(whole value) {
     return CONVERT(real, value);

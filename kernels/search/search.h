@@ -104,6 +104,32 @@ INLINE void add_plain(int kinds, whole sum[SUM_END], Pair pair) {
     }
 }
 
+#ifndef GROUP_SIZE
+// The same where the distance alone decides, which it returns squared.
+INLINE real add_plain_within(const Searcher *searcher, whole sum[SUM_END], Candidate other) {
+    int kinds = searcher->gather.kinds;
+    float reach2 = searcher->reach.square;
+#if defined(ADD_IF_LESS) && !defined(__clang__)
+    real distance2 = squared_distance(other.dx, other.dy);
+    if (kinds & SUMS_COUNT) ADD_IF_LESS(distance2, reach2, sum[SUM_COUNT], 1);
+    if (kinds & SUMS_OFFSETS) {
+        ADD_IF_LESS(distance2, reach2, sum[SUM_X], other.dx);
+        ADD_IF_LESS(distance2, reach2, sum[SUM_Y], other.dy);
+    }
+    if (kinds & SUMS_VELOCITIES) {
+        ADD_IF_LESS(distance2, reach2, sum[SUM_VX], other.vx);
+        ADD_IF_LESS(distance2, reach2, sum[SUM_VY], other.vy);
+    }
+    return distance2;
+#else
+    // LLVM makes masked additions only from a mask that they share.
+    Pair pair = pair_with(other, 0, 0, reach2);
+    add_plain(kinds, sum, pair);
+    return pair.distance2;
+#endif
+}
+#endif
+
 INLINE void add_terms(const Searcher *searcher, whole sum[SUM_END], Pair pair) {
 #ifdef MODEL_TERMS
 #if LANES == 1 && !defined(GROUP_SIZE)
@@ -168,8 +194,12 @@ INLINE void search_span(const Searcher *searcher, Sums *sums, Spill *spill, Imag
         search_visit(searcher, sums, next[k], i + k * team, k == 0 || k * team < span.end - i);
     }
 #else
-    NO_UNROLL for (int i = first; i < span.end; i += team)
-        search_visit(searcher, sums, candidate_at(own, &agents[i]), i, true);
+    NO_UNROLL for (int i = first; i < span.end; i += team) {
+        if (searcher->gather.kinds & ~SUMS_PLAIN)
+            search_visit(searcher, sums, candidate_at(own, &agents[i]), i, true);
+        else
+            add_plain_within(searcher, sums->narrow, candidate_at(own, &agents[i]));
+    }
 #endif
 }
 

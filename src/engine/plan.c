@@ -8,13 +8,16 @@
 #define ONE_CELL_SHARE 0.3    // of the agents in sight, for a grid to be no use
 #define FOLD_BEYOND 4         // a grid this many times too large is folded, not coarsened
 #define WORTH_COARSENING 1.25 // the fall in candidates for which a folded grid takes larger cells
+#define TALL_ROWS 0.6         // for each radius, in a small, sparse world
 
 enum {
     CELLS_MOST = 1 << 20, // along an axis: a float must resolve a cell
     SPARE_CELLS = 6,      // that a search may touch beyond its reach
     MOST_COARSENING = 32, // of a cell's side, so that a fold spans more of the crowd
     ONE_CELL_AGENTS = 256,
-    BUNDLE_RADII = 8, // how far apart the lanes of a vector may be
+    TALL_ROWS_AGENTS = 512,
+    TALL_ROWS_NEIGHBOURS = 12,
+    BUNDLE_RADII = 16, // how far apart the lanes of a vector may be
 };
 
 typedef struct {
@@ -36,9 +39,9 @@ static const Tuning TUNINGS[STYLE_COUNT][8] = {
                    {INFINITY, 24, 64, true}},
     [STYLE_GPU_TEAMS] = {{0.5, 0.4, 0.4, false}, {16, 1, 1, false}, {INFINITY, 1, 4, false}},
     [STYLE_VECTOR] = {{0.5, 0.4, 0.4, false},
-                      {24, 1, 2, false},
-                      {100, 2, 6, false},
-                      {400, 2, 10, false},
+                      {24, 1, 3, false},
+                      {70, 1, 8, false},
+                      {400, 2, 12, false},
                       {1500, 5, 28, true},
                       {6000, 10, 32, true},
                       {INFINITY, 20, 64, true}},
@@ -183,24 +186,25 @@ static double neighbours_in(Crowd crowd, const Layer *layer) {
 }
 
 // In proportion to those that a search tests: the area of its cells, times how often the crowd lies over itself there.
-static double candidates_in(const Layer *layer, Crowd crowd, double reach) {
+// The vector search pays for the overlap twice, since agents from far apart then lie between those of a bundle.
+static double candidates_in(SearchStyle style, const Layer *layer, Crowd crowd, double reach) {
     double copies = fmax(crowd.width / axis_length(&layer->x), 1) * fmax(crowd.height / axis_length(&layer->y), 1);
     double filled = fmin(crowd.area / (crowd.width * crowd.height), 1);
     return (2 * reach + 1 / (double)layer->x.cells_per_quantum) * (2 * reach + 1 / (double)layer->y.cells_per_quantum) *
-           (1 + (copies - 1) * filled);
+           pow(1 + (copies - 1) * filled, style == STYLE_VECTOR ? 2 : 1);
 }
 
 // A long, thin crowd may not fit the longest fold that there is room for. With larger cells the same fold is longer.
 static void coarsen_fold(const Planner *planner, const World *world, Crowd crowd, Tuning tuning, Layer *layer) {
     if (crowd.width <= axis_length(&layer->x) && crowd.height <= axis_length(&layer->y)) return;
-    double reach = world->planned.outer, least = candidates_in(layer, crowd, reach) / WORTH_COARSENING;
+    double reach = world->planned.outer, least = candidates_in(planner->style, layer, crowd, reach) / WORTH_COARSENING;
     for (int wider = 1; wider <= MOST_COARSENING; wider *= 2) {
         for (int taller = 1; taller <= MOST_COARSENING; taller *= 2) {
             Layer coarser = *layer;
             layer_plan(planner, world, crowd, (Tuning){.rows = tuning.rows / taller, .columns = tuning.columns / wider},
                        &coarser);
-            if (candidates_in(&coarser, crowd, reach) >= least) continue;
-            least = candidates_in(&coarser, crowd, reach);
+            if (candidates_in(planner->style, &coarser, crowd, reach) >= least) continue;
+            least = candidates_in(planner->style, &coarser, crowd, reach);
             *layer = coarser;
         }
     }
@@ -213,6 +217,10 @@ static void plan_main(const Planner *planner, Crowd crowd, bool allows_prefix_su
     if (planner->cells_per_agent > 0 && neighbours_in(crowd, main) > ONE_CELL_SHARE * main->count &&
         main->count <= ONE_CELL_AGENTS)
         tuning = (Tuning){0, 1e-12, 1e-12, false};
+    // Each row ends in a bundle that is part empty, which matters where a row holds only a bundle or two.
+    if (planner->style == STYLE_VECTOR && main->count <= TALL_ROWS_AGENTS &&
+        neighbours_in(crowd, main) <= TALL_ROWS_NEIGHBOURS)
+        tuning.rows = fmin(tuning.rows, TALL_ROWS);
     if (options->rows_per_radius > 0) tuning.rows = options->rows_per_radius;
     if (options->columns_per_radius > 0) tuning.columns = options->columns_per_radius;
     world->uses_prefix_sums = allows_prefix_sums && (tuning.takes_prefix_sums || options->rim == CHOICE_ON);

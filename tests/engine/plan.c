@@ -2,9 +2,11 @@
 #include "base/memory.h"
 #include "engine/batch_build.h"
 #include "engine/trial.h"
+#include "kernels/search/rows_cpu.h"
 #include "support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 static Batch planned_for_vectors(WorldStart start) {
     Batch batch;
@@ -22,7 +24,7 @@ static void expect_whole_bundles(int width, int height, int predators) {
     WorldStart start = trial_world(text);
     Batch batch = planned_for_vectors(start);
     const World *world = batch.worlds;
-    cr_expect_geq(world->bundle_width, 7.9 * world->sight.outer, "%s", text);
+    cr_expect_geq(world->bundle_width, 15.9 * world->sight.outer, "%s", text);
     cr_expect_eq(world->bundle_height, (int)world_layer(world, 0)->row_height, "%s", text);
     batch_release(&batch);
 }
@@ -69,6 +71,55 @@ static void expect_unfolded_strip(const char *size) {
 Test(plan, a_long_thin_crowd_is_not_folded_onto_itself) {
     expect_unfolded_strip("1e5, 100");
     expect_unfolded_strip("100, 1e5");
+}
+
+Test(plan, a_crowd_that_fills_its_world_is_not_folded_for_vectors) {
+    Batch batch =
+        planned_for_vectors(trial_world("{'world': {'width': 6000, 'height': 6000}, 'agents': {'prey': 10000}}"));
+    batch_note_crowding(&batch, 0, 44);
+    batch_replan(&batch);
+    cr_expect_not(grid_is_folded(world_layer(batch.worlds, 0)));
+    batch_release(&batch);
+}
+
+static double row_radii(int side, int agents) {
+    Batch batch = planned_for_vectors(trial_world(
+        scratch_format("{'world': {'width': %d, 'height': %d}, 'agents': {'prey': %d}, 'model': {'name': 'vicsek'}}",
+                       side, side, agents)));
+    double radii = world_layer(batch.worlds, 0)->row_height / batch.worlds->planned.outer;
+    batch_release(&batch);
+    return radii;
+}
+
+Test(plan, only_a_small_sparse_world_has_taller_rows) {
+    cr_expect_gt(row_radii(12, 300), 1.5);
+    cr_expect_lt(row_radii(7, 300), 1.5);
+    cr_expect_lt(row_radii(120, 30000), 1.5);
+}
+
+// The rows that a search near the top of a row lists in part, if each cell holds one agent.
+static int rows_cut_to_a_chord(int agents) {
+    Batch batch = planned_for_vectors(
+        trial_world(scratch_format("{'world': {'width': 1350, 'height': 1350}, 'agents': {'prey': %d}}", agents)));
+    const Layer *layer = world_layer(batch.worlds, 0);
+    int *starts = calloc((size_t)grid_end(layer) + 1, sizeof *starts);
+    cr_assert(starts);
+    for (int cell = 0; cell <= grid_end(layer); cell++) starts[cell] = cell;
+    int x = layer->x.side / 2, y = (int)(10.1f * layer->row_height), cut = 0;
+    Rows rows;
+    rows_ask(&rows, (Box){x, x, y, y}, batch.worlds->planned, false, false);
+    rows_next(&rows, layer, starts, NULL);
+    cr_expect_geq(rows.tested_count, 3);
+    for (int i = 0; i < rows.tested_count; i++)
+        cut += rows.tested[i].end - rows.tested[i].begin <= rows.window.columns.last - rows.window.columns.first;
+    free(starts);
+    batch_release(&batch);
+    return cut;
+}
+
+Test(plan, the_usual_density_has_rows_that_are_searched_without_chords) {
+    cr_expect_eq(rows_cut_to_a_chord(10000), 0);
+    cr_expect_gt(rows_cut_to_a_chord(40000), 0);
 }
 
 Test(plan, only_what_changes_in_a_scene_is_built_again) {
