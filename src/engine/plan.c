@@ -213,6 +213,8 @@ static void coarsen_fold(const Planner *planner, const World *world, Crowd crowd
 static void plan_main(const Planner *planner, Crowd crowd, bool allows_prefix_sums, World *world, Layer *main) {
     const EngineOptions *options = &planner->options;
     Tuning tuning = tuning_for(planner->style, allows_prefix_sums, neighbours_in(crowd, main));
+    // A world that fits local memory is not bound by the traffic of more cells.
+    if (planner->cells_per_agent > 0 && tuning.rows >= 1) tuning.columns = fmax(tuning.columns, 2);
     // Where most of a small world is in sight, it is quickest for all to go through the same candidates together.
     if (planner->cells_per_agent > 0 && neighbours_in(crowd, main) > ONE_CELL_SHARE * main->count &&
         main->count <= ONE_CELL_AGENTS)
