@@ -152,9 +152,17 @@ static bool layer_fold(const World *world, Crowd crowd, double room, Layer *laye
     }
 }
 
+// The layer's share of the cells that local memory holds. Every layer's padding comes off first, however small it is.
+static double resident_room(const Planner *planner, const World *world, const Layer *layer) {
+    double agents = 0;
+    for (int group = 0; group < world->groups; group++) agents += world_layer(world, group)->count;
+    double share = layer->count / fmax(agents, 1);
+    return fmax(share * (planner->cells_per_agent * agents - world->groups * SCAN_CELLS), 1);
+}
+
 static void layer_plan(const Planner *planner, const World *world, Crowd crowd, Tuning tuning, Layer *layer) {
     double reach = world->planned.outer, room = plan_cell_capacity(layer->count) - SCAN_CELLS;
-    if (planner->cells_per_agent > 0) room = fmin(room, fmax(planner->cells_per_agent * layer->count - SCAN_CELLS, 1));
+    if (planner->cells_per_agent > 0) room = fmin(room, resident_room(planner, world, layer));
     // A search for the nearest of a small group goes much farther than one for the nearest of all.
     reach = fmax(reach, plan_radius_for(crowd, crowd.nearest_wanted, layer->count));
     crowd.widest_reach = fmax(crowd.widest_reach, reach);

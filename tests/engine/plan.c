@@ -136,3 +136,31 @@ Test(plan, only_what_changes_in_a_scene_is_built_again) {
     }
     batch_release(&batch);
 }
+
+// `cells_per_agent` is 0 for a world that does not stay in local memory.
+static Batch planned_for_a_gpu(int side, double cells_per_agent) {
+    WorldStart start = trial_world(
+        scratch_format("{'world': {'width': %d, 'height': %d}, 'agents': {'prey': 2000, 'predators': 1}}", side, side));
+    BatchShape shape = {STYLE_GPU, .task_size = 128, .cells_per_agent = cells_per_agent};
+    Batch batch;
+    Error error = {0};
+    cr_assert(batch_describe(&batch, &start, 1, shape, &(EngineOptions){0}, &error), "%s", error.message);
+    return batch;
+}
+
+Test(plan, all_layers_together_fit_local_memory) {
+    const double cells_per_agent = 0.935;
+    for (int side = 1105; side < 2400; side += 10) {
+        Batch batch = planned_for_a_gpu(side, cells_per_agent);
+        int cells = grid_padded_cells(world_layer(batch.worlds, 0)) + grid_padded_cells(world_layer(batch.worlds, 1));
+        cr_expect_leq(cells, cells_per_agent * 2001, "%d cells at a side of %d", cells, side);
+        batch_release(&batch);
+    }
+}
+
+Test(plan, a_sparse_world_has_narrower_cells_in_local_memory) {
+    Batch resident = planned_for_a_gpu(1605, 4), other = planned_for_a_gpu(1605, 0);
+    cr_expect_gt(world_layer(resident.worlds, 0)->x.cells, 1.5 * world_layer(other.worlds, 0)->x.cells);
+    batch_release(&resident);
+    batch_release(&other);
+}
