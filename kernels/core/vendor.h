@@ -206,14 +206,16 @@ INLINE bool alongside(bool condition) {
     return condition;
 }
 
-// Every work-item of the group must call this, and `scratch` has a place for each.
+// Every work-item of the group must call this, and `scratch` has a place for each. Each reads its own value back too,
+// because PoCL 7.1 can lose one that is kept across the barriers.
 INLINE long team_total(long value, int team, __local long *scratch) {
     int item = get_local_id(0);
     barrier(CLK_LOCAL_MEM_FENCE);
     scratch[item] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int other = 1; other < team; other++) value += scratch[item ^ other];
-    return value;
+    long total = 0;
+    for (int member = 0; member < team; member++) total += scratch[item ^ member];
+    return total;
 }
 
 INLINE int word_read_last(__global const int *place) {
