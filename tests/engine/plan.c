@@ -8,13 +8,15 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-static Batch planned_for_vectors(WorldStart start) {
+static Batch planned(WorldStart start, BatchShape shape) {
     Batch batch;
     Error error = {0};
-    cr_assert(
-        batch_describe(&batch, &start, 1, (BatchShape){STYLE_VECTOR, .task_size = 1024}, &(EngineOptions){0}, &error),
-        "%s", error.message);
+    cr_assert(batch_describe(&batch, &start, 1, shape, &(EngineOptions){0}, &error), "%s", error.message);
     return batch;
+}
+
+static Batch planned_for_vectors(WorldStart start) {
+    return planned(start, (BatchShape){STYLE_VECTOR, .task_size = 1024});
 }
 
 static void expect_whole_bundles(int width, int height, int predators) {
@@ -141,11 +143,7 @@ Test(plan, only_what_changes_in_a_scene_is_built_again) {
 static Batch planned_for_a_gpu(int side, double cells_per_agent) {
     WorldStart start = trial_world(
         scratch_format("{'world': {'width': %d, 'height': %d}, 'agents': {'prey': 2000, 'predators': 1}}", side, side));
-    BatchShape shape = {STYLE_GPU, .task_size = 128, .cells_per_agent = cells_per_agent};
-    Batch batch;
-    Error error = {0};
-    cr_assert(batch_describe(&batch, &start, 1, shape, &(EngineOptions){0}, &error), "%s", error.message);
-    return batch;
+    return planned(start, (BatchShape){STYLE_GPU, .task_size = 128, .cells_per_agent = cells_per_agent});
 }
 
 Test(plan, all_layers_together_fit_local_memory) {
